@@ -1,0 +1,22 @@
+# The production stack: a current gRPC and the compiler that matches it.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gxx=14
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config
+  - python=3.12
+  - libgrpc=1.83
+  - libprotobuf
+  - libabseil
+  - prometheus-cpp
+  - simdjson=4
+  - yaml
+  - libarchive=*=lgpl*
+  - cli11
+  - openssl
+  - zlib
+  - gtest
+  - gmock
+  - benchmark
