@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "kverdict/v1/service.pb.h"
+
+namespace kverdict {
+
+// Decides every subject among `request.documents` as of `request.now`. A subject that cannot be
+// decided is a result with an error; only a document that is not JSON, an unset `now` or an
+// undefined filter fails the call. Safe from any thread.
+absl::Status DecideObjects(const v1::DecideObjectsRequest& request,
+                           v1::DecideObjectsResponse& response);
+
+// Where a document comes from.
+struct DocumentOrigin {
+  // For warnings, such as a file's path.
+  std::string name = {};
+  // Taken by objects that have no kind, and get none from their list.
+  std::string api_version = {};
+  std::string kind = {};
+  // Skip without a warning what does not look like a Kubernetes object, as in a directory.
+  bool may_be_unrelated = false;
+};
+
+// A kind of object.
+struct ObjectKind {
+  std::string group;     // Empty for the core group.
+  std::string kind;      // As in an object's `kind`.
+  std::string resource;  // Its plural, as kubectl takes it. Empty if no decision reads the kind.
+  bool namespaced = true;
+};
+
+// How many objects of a kind were given, repeats included.
+struct KindCount {
+  ObjectKind kind;
+  int64_t count = 0;
+};
+
+// A dump that arrives in parts. It keeps only the kinds and fields that a decision reads.
+// Its const methods may run on several threads at once; Add needs the set to itself.
+class ObjectSet {
+ public:
+  // The deepest nesting of a document.
+  static constexpr int kMaxDepth = 128;
+  // Add copies its text unless the string has this much spare capacity.
+  static constexpr size_t kPadding = 64;
+
+  ObjectSet();
+  ObjectSet(ObjectSet&&) noexcept;
+  ObjectSet& operator=(ObjectSet&&) noexcept;
+  ~ObjectSet();
+
+  // Adds one JSON value: an object, a list or an array of them. Of an object given twice the later
+  // counts. If the text is not JSON it returns INVALID_ARGUMENT, whose message does not name the
+  // origin, and adds nothing.
+  absl::Status Add(std::string json, const DocumentOrigin& origin = {});
+
+  // As DecideObjects, but for these objects: `options.documents` is not read. `cancelled`, if
+  // given, is asked before each subject, and true ends the call with CANCELLED.
+  absl::Status Decide(const v1::DecideObjectsRequest& options, v1::DecideObjectsResponse& response,
+                      const std::function<bool()>& cancelled = nullptr) const;
+
+  // What was odd about the documents. Decide reports the same.
+  std::vector<v1::Finding> Warnings() const;
+
+  // Whether an object was skipped for lack of a kind. It may have been a Node, so Decide then
+  // disregards `nodes_complete`, and so must a caller that sends the documents below elsewhere.
+  bool skipped_kindless_object() const;
+
+  // Yields as JSON each object that a decision reads, reduced to the fields that it reads. A
+  // server that is given these decides as Decide does. Secrets are never among them.
+  void ForEachDocument(absl::FunctionRef<void(std::string json)> visit) const;
+
+  // Every kind that was given, read or not, sorted by kind and group.
+  std::vector<KindCount> KindCounts() const;
+
+  // The kinds that `decision` reads; with DECISION_UNSPECIFIED, that any does.
+  static std::vector<ObjectKind> KindsRead(v1::Decision decision = v1::DECISION_UNSPECIFIED);
+
+  // Further kinds that are read because these objects name them: external remediation requests.
+  std::vector<ObjectKind> KindsReferenced() const;
+
+  // The latest time at which some object was created, written or probed. Nothing if none says.
+  std::optional<absl::Time> newest_observation() const;
+
+  // About how much memory the objects take.
+  size_t bytes_held() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace kverdict

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "kube/index.h"
+#include "kube/object.h"
+
+namespace kverdict::v1 {
+class DecisionResult;
+}  // namespace kverdict::v1
+
+namespace kverdict::kube {
+
+// A kind that a decision reads, and which of its fields, in FieldSet's notation. Every kind also
+// has `metadata{name,namespace,uid,creationTimestamp,deletionTimestamp}`.
+struct KindUse {
+  Kind kind;
+  absl::string_view fields;  // Must live as long as the program.
+};
+
+struct SubjectId {
+  absl::string_view api_version;
+  absl::string_view kind;
+  absl::string_view namespace_name;
+  absl::string_view name;
+
+  static SubjectId Of(const Object& object) {
+    return {object.api_version, object.kind, object.namespace_name, object.name};
+  }
+};
+
+// Fills in the answer for one subject. An error replaces whatever it had written.
+using DecideSubject = absl::FunctionRef<absl::Status(v1::DecisionResult&)>;
+
+// What a reader works on.
+struct Dump {
+  const Index& index;
+  absl::Time now;
+  bool nodes_complete;
+
+  // To be called once for each subject, in any order. It runs the function at once, unless the
+  // caller has filtered the subject out or has given up.
+  absl::FunctionRef<void(const SubjectId&, DecideSubject)> decide;
+};
+
+// Turns a dump into one decision's typed requests, and decides them.
+struct Reader {
+  std::vector<KindUse> kinds;
+  void (*decide_all)(const Dump& dump) = nullptr;
+
+  // Optional: further kinds that objects of the dump name, of which only metadata is read.
+  std::vector<Kind> (*referenced_kinds)(const Index& index) = nullptr;
+};
+
+// Each is defined in the directory of that name, and is called once.
+Reader RemediationReader();
+Reader McmReader();
+Reader PhaseReader();
+Reader RestrictionsReader();
+
+}  // namespace kverdict::kube

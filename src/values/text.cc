@@ -1,0 +1,72 @@
+#include "values/text.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+
+namespace kverdict {
+namespace {
+
+constexpr size_t kMaxNames = 5;
+
+bool ContinuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
+
+bool NeedsJsonEscape(char c) {
+  return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20;
+}
+
+bool IsShellSafe(char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_./:=,@", c); }
+
+}  // namespace
+
+absl::string_view Echo(absl::string_view value) {
+  if (value.size() <= kMaxEchoBytes) return value;
+  size_t end = kMaxEchoBytes;
+  while (end > 0 && ContinuesCharacter(value[end])) --end;
+  return value.substr(0, end);
+}
+
+std::string Quoted(absl::string_view value) { return absl::StrCat("\"", Echo(value), "\""); }
+
+std::string NameSome(absl::Span<const absl::string_view> names) {
+  std::string text;
+  const size_t shown = std::min(names.size(), kMaxNames);
+  for (size_t i = 0; i < shown; ++i) {
+    if (i > 0) text += i + 1 == names.size() ? " and " : ", ";
+    absl::StrAppend(&text, Echo(names[i]));
+  }
+  if (names.size() > shown) absl::StrAppend(&text, " and ", names.size() - shown, " more");
+  return text;
+}
+
+std::string Counted(long long count, absl::string_view noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+void AppendJsonString(std::string& out, absl::string_view text) {
+  out += '"';
+  size_t copied = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (!NeedsJsonEscape(c)) continue;
+    out.append(text.data() + copied, i - copied);
+    copied = i + 1;
+    if (c == '"' || c == '\\') {
+      out += {'\\', c};
+    } else {
+      absl::StrAppend(&out, "\\u", absl::Hex(c, absl::kZeroPad4));
+    }
+  }
+  out.append(text.data() + copied, text.size() - copied);
+  out += '"';
+}
+
+std::string ShellWord(absl::string_view text) {
+  if (!text.empty() && std::all_of(text.begin(), text.end(), IsShellSafe)) return std::string(text);
+  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
+}
+
+}  // namespace kverdict
