@@ -1,0 +1,92 @@
+"""How both clients connect."""
+
+import dataclasses
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import grpc
+
+DEFAULT_TIMEOUT = 30.0
+
+Metadata = Sequence[tuple[str, str]]
+ChannelOptions = Mapping[str, str | int]
+
+_SERVICE_CONFIG = {
+    "loadBalancingConfig": [{"round_robin": {}}],
+    "methodConfig": [
+        {
+            "name": [{"service": "kverdict.v1.DecisionService"}],
+            "retryPolicy": {
+                "maxAttempts": 5,
+                "initialBackoff": "0.25s",
+                "maxBackoff": "2s",
+                "backoffMultiplier": 2,
+                "retryableStatusCodes": ["UNAVAILABLE"],
+            },
+        }
+    ],
+}
+
+_DEFAULT_OPTIONS: ChannelOptions = {
+    "grpc.service_config": json.dumps(_SERVICE_CONFIG),
+    # gRPC stops retrying a call that has sent more than this, by default 256 KiB.
+    "grpc.per_rpc_retry_buffer_size": 512 << 20,
+    # An answer gives its reasons, so it can be much larger than its request.
+    "grpc.max_receive_message_length": 256 << 20,
+    # A server that is back, or at a new address, must be found within one call's retries. By
+    # default gRPC waits up to 120 s to reconnect, and 30 s to look a name up again.
+    "grpc.initial_reconnect_backoff_ms": 100,
+    "grpc.max_reconnect_backoff_ms": 1000,
+    "grpc.dns_min_time_between_resolutions_ms": 1000,
+}
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Tls:
+    """TLS, and with `cert_file` and `key_file` mutual TLS. A client reads the PEM files once.
+
+    Attributes:
+        ca_file: The CAs that may vouch for the server. None: gRPC's default roots.
+        cert_file: The client's certificate chain.
+        key_file: The client's private key.
+        server_name: The name to expect in the server's certificate. None: the target's host.
+    """
+
+    ca_file: str | os.PathLike[str] | None = None
+    cert_file: str | os.PathLike[str] | None = None
+    key_file: str | os.PathLike[str] | None = None
+    server_name: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.cert_file is None) != (self.key_file is None):
+            raise ValueError("cert_file and key_file must be given together")
+
+
+def credentials(tls: Tls) -> grpc.ChannelCredentials:
+    return grpc.ssl_channel_credentials(
+        root_certificates=_read_pem(tls.ca_file),
+        private_key=_read_pem(tls.key_file),
+        certificate_chain=_read_pem(tls.cert_file),
+    )
+
+
+def channel_options(
+    tls: Tls | None, overrides: ChannelOptions | None
+) -> list[tuple[str, str | int]]:
+    options = dict(_DEFAULT_OPTIONS)
+    if tls and tls.server_name:
+        options["grpc.ssl_target_name_override"] = tls.server_name
+    options.update(overrides or {})
+    return list(options.items())
+
+
+def _read_pem(path: str | os.PathLike[str] | None) -> bytes | None:
+    if path is None:
+        return None
+    pem = Path(path).read_bytes()
+    # gRPC would take an empty CA file to mean the default roots.
+    if b"-----BEGIN " not in pem:
+        raise ValueError(f"{path}: not a PEM file")
+    return pem

@@ -1,0 +1,106 @@
+"""Turns the Kubernetes objects that a controller holds into JSON documents."""
+
+import datetime
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+# A model's class name gives its version and kind, but rarely its API group.
+_MODEL_NAME = re.compile(r"(?P<group>Core|Events)?(?P<version>V\d+(?:[a-z]+\d+)?)(?P<kind>\w+)")
+_KINDS_BY_GROUP = {
+    "": "ConfigMap Event LimitRange Namespace Node Pod ResourceQuota Secret Service",
+    "apps/": "DaemonSet Deployment ReplicaSet StatefulSet",
+    "autoscaling/": "HorizontalPodAutoscaler",
+    "batch/": "CronJob Job",
+    "certificates.k8s.io/": "CertificateSigningRequest",
+}
+_GROUP_OF = {kind: group for group, kinds in _KINDS_BY_GROUP.items() for kind in kinds.split()}
+
+
+def documents(objects: object) -> Iterator[str]:
+    """Yields one ASCII JSON text for each object, leaving the objects as they are."""
+    for path, fields in _flatten(objects, "objects", "", ""):
+        try:
+            yield json.dumps(
+                _without_bulk(fields), separators=(",", ":"), allow_nan=False, default=_jsonable
+            )
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{path}: {error}") from error
+
+
+def _flatten(
+    value: object, path: str, api_version: str, kind: str
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yields each object with its path. An item with no type of its own takes its list's."""
+    fields = _fields(value)
+    if fields is None:
+        if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+            raise TypeError(f"{path}: expected a Kubernetes object, got {type(value).__name__}")
+        for index, item in enumerate(value):
+            yield from _flatten(item, f"{path}[{index}]", api_version, kind)
+        return
+
+    model_version, model_kind = _model_type(value)
+    api_version = fields.get("apiVersion") or model_version or api_version
+    kind = str(fields.get("kind") or model_kind or kind)
+    if "items" in fields and (not kind or kind.endswith("List")):
+        item_kind = kind.removesuffix("List")
+        # A plain List's own apiVersion says nothing about its items.
+        item_version = api_version if item_kind else ""
+        yield from _flatten(fields["items"] or [], f"{path}.items", item_version, item_kind)
+    elif kind == "Secret":
+        raise ValueError(f"{path}: a Secret is never sent; no decision reads one")
+    elif "api_version" in fields:
+        raise ValueError(f"{path}: has snake_case keys; pass the model, not its to_dict()")
+    elif not api_version or not kind:
+        raise ValueError(f"{path}: has no {'apiVersion' if kind else 'kind'}; set it")
+    else:
+        yield path, {**fields, "apiVersion": api_version, "kind": kind}
+
+
+def _fields(value: Any) -> Mapping[str, Any] | None:
+    """Returns the JSON keys of a dict, a model or a dynamic client's object; else None."""
+    if isinstance(value, Mapping):
+        return value
+    if names := getattr(type(value), "attribute_map", None):
+        pairs = ((key, getattr(value, attribute)) for attribute, key in names.items())
+        return {key: field for key, field in pairs if field is not None}
+    if hasattr(type(value), "to_dict"):
+        return dict(value.to_dict())
+    return None
+
+
+def _model_type(value: object) -> tuple[str, str]:
+    """Returns the apiVersion and kind that a model's class implies, each empty if unknown."""
+    for base in type(value).__mro__:
+        if name := _MODEL_NAME.fullmatch(base.__name__):
+            kind = name["kind"]
+            group = _GROUP_OF.get(kind.removesuffix("List"))
+            if name["group"] == "Events":
+                group = "events.k8s.io/"
+            return ("" if group is None else group + name["version"].lower()), kind
+    return "", ""
+
+
+def _without_bulk(fields: dict[str, Any]) -> dict[str, Any]:
+    """Drops the two parts of the metadata that repeat the object and that no decision reads."""
+    metadata = _fields(fields.get("metadata"))
+    if metadata is None:
+        return fields
+    kept = {key: value for key, value in metadata.items() if key != "managedFields"}
+    if isinstance(annotations := kept.get("annotations"), Mapping):
+        kept["annotations"] = {k: v for k, v in annotations.items() if k != _LAST_APPLIED}
+    return {**fields, "metadata": kept}
+
+
+def _jsonable(value: object) -> object:
+    if isinstance(value, datetime.datetime) and value.utcoffset() is None:
+        raise ValueError(f"the time {value} has no time zone")
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if (fields := _fields(value)) is not None:
+        return dict(fields)
+    raise TypeError(f"a {type(value).__name__} has no JSON form")

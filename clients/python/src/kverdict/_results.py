@@ -1,0 +1,102 @@
+"""Answers that cannot be mistaken for zeroes when they are errors."""
+
+import dataclasses
+import datetime
+from collections.abc import Sequence
+
+import grpc
+
+from kverdict import v1
+from kverdict._errors import CallError, ItemError
+
+_FAILURE_CODES = {code.value[0]: code for code in grpc.StatusCode if code != grpc.StatusCode.OK}
+
+
+class Result:
+    """The outcome for one item of a batch or one subject of a dump.
+
+    Reading an answer raises the `ItemError` if there is one, and `LookupError` if the result
+    answers another question.
+    """
+
+    def __init__(self, message: v1.DecisionResult) -> None:
+        self._message = message
+
+    def __repr__(self) -> str:
+        return f"<kverdict.Result {' '.join(str(self._message).split())}>"
+
+    @property
+    def subject(self) -> v1.Subject:
+        """The object that was decided about. Empty in a batch."""
+        return self._message.subject
+
+    @property
+    def decision(self) -> "v1.Decision.ValueType":
+        """The question, such as `v1.DECISION_MCM_REPLICAS`."""
+        return self._message.decision
+
+    @property
+    def error(self) -> ItemError | None:
+        """Why there is no answer, or None if there is one."""
+        if not self._message.HasField("error"):
+            return None
+        error = self._message.error
+        code = _FAILURE_CODES.get(error.code, grpc.StatusCode.UNKNOWN)
+        return ItemError(code, error.message, error.field, error.remedy)
+
+    @property
+    def remediation(self) -> v1.EvaluateRemediationResponse:
+        return self._holding("remediation").remediation
+
+    @property
+    def mcm_replicas(self) -> v1.ComputeMcmReplicasResponse:
+        return self._holding("mcm_replicas").mcm_replicas
+
+    @property
+    def machine_phase(self) -> v1.DeriveMachinePhaseResponse:
+        return self._holding("machine_phase").machine_phase
+
+    @property
+    def restrictions(self) -> v1.ExplainRestrictionsResponse:
+        return self._holding("restrictions").restrictions
+
+    def _holding(self, answer: str) -> v1.DecisionResult:
+        if error := self.error:
+            raise error
+        if (held := self._message.WhichOneof("result")) != answer:
+            raise LookupError(f"this result holds {held or 'an unknown answer'}, not {answer}")
+        return self._message
+
+
+@dataclasses.dataclass(frozen=True)
+class Decisions:
+    """The answer to a batch or a dump.
+
+    Attributes:
+        results: A batch's are in the order of its requests. A dump's are sorted by kind,
+            namespace, name and API version.
+        warnings: What was odd about a dump. Empty for a batch.
+        evaluate_time: The `now` that was used, in UTC.
+    """
+
+    results: list[Result]
+    warnings: list[v1.Finding]
+    evaluate_time: datetime.datetime
+
+
+def from_batch(response: v1.BatchDecideResponse) -> Decisions:
+    return Decisions(
+        results=[Result(result) for result in response.results],
+        warnings=[],
+        evaluate_time=response.evaluate_time.ToDatetime(datetime.timezone.utc),
+    )
+
+
+def from_stream(responses: Sequence[v1.DecideObjectsResponse]) -> Decisions:
+    if not responses:
+        raise CallError(grpc.StatusCode.INTERNAL, "the server ended the stream without an answer")
+    return Decisions(
+        results=[Result(result) for response in responses for result in response.results],
+        warnings=[warning for response in responses for warning in response.warnings],
+        evaluate_time=responses[0].evaluate_time.ToDatetime(datetime.timezone.utc),
+    )
