@@ -1,0 +1,161 @@
+package kverdict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"kverdict.dev/clients/go/kverdictv1"
+)
+
+// Well below a server's default limit of 4 MiB. A larger object travels alone.
+const messageBytes = 1 << 20
+
+// A Query says what to decide among the objects. The zero value decides every subject, as of now.
+// The filters select subjects; the objects that a decision consults are never filtered.
+type Query struct {
+	// Now is the evaluation time. Zero: the server's clock.
+	Now time.Time
+	// NodesComplete promises that the objects hold every Node of their cluster, so that a Machine
+	// whose Node is absent is unhealthy at once. List the Nodes after the Machines, and not from a
+	// cache, which may not yet hold a new Machine's Node.
+	NodesComplete bool
+	// Decisions are the questions to answer. Empty: all.
+	Decisions []kverdictv1.Decision
+	// Namespaces are those of the subjects. Empty: all.
+	Namespaces []string
+	// Names are those of the subjects. Empty: all.
+	Names []string
+}
+
+// An Answer holds all that [Client.DecideObjects] decided.
+type Answer struct {
+	// Results has one entry for each subject, sorted by kind, namespace, name and API version.
+	Results []Result
+	// Warnings say what was odd about the input.
+	Warnings []*kverdictv1.Finding
+	// EvaluateTime is the time that the results hold for.
+	EvaluateTime time.Time
+
+	scheme    runtime.ObjectTyper
+	bySubject map[subjectKey]Result
+}
+
+type subjectKey struct{ apiVersion, kind, namespace, name string }
+
+// For returns the result about an object. If there is none, its error is [ErrNotDecided].
+func (a *Answer) For(object runtime.Object) Result {
+	kind, err := kindOf(a.scheme, object, schema.GroupVersionKind{})
+	if err != nil {
+		return Result{err: fmt.Errorf("%w: %w", ErrNotDecided, err)}
+	}
+	named, err := meta.Accessor(object)
+	if err != nil {
+		return Result{err: fmt.Errorf("%w: %T: %w", ErrNotDecided, object, err)}
+	}
+	subject := &kverdictv1.Subject{
+		ApiVersion: kind.GroupVersion().String(), Kind: kind.Kind,
+		Namespace: named.GetNamespace(), Name: named.GetName(),
+	}
+	if result, found := a.bySubject[keyOf(subject)]; found {
+		return result
+	}
+	return Result{message: &kverdictv1.DecisionResult{Subject: subject}}
+}
+
+// DecideObjects decides every subject among objects, which may be typed, unstructured or lists of
+// either, and are not changed. Their managedFields and last-applied annotation are not sent. If one
+// is a Secret nothing is sent, and the error is [ErrSecret].
+func (c *Client) DecideObjects(ctx context.Context, query Query, objects ...runtime.Object) (*Answer, error) {
+	documents, err := encode(c.scheme, objects)
+	if err != nil {
+		return nil, err
+	}
+	requests := split(query, documents)
+	answer, header, err := c.exchange(ctx, requests)
+	if cutOff(header, err) {
+		answer, _, err = c.exchange(ctx, requests)
+	}
+	return answer, err
+}
+
+func split(query Query, documents []string) []*kverdictv1.DecideObjectsRequest {
+	last := &kverdictv1.DecideObjectsRequest{
+		NodesComplete: query.NodesComplete, Decisions: query.Decisions,
+		Namespaces: query.Namespaces, Names: query.Names,
+	}
+	if !query.Now.IsZero() {
+		last.Now = timestamppb.New(query.Now)
+	}
+	requests, size := []*kverdictv1.DecideObjectsRequest{last}, 0
+	for _, document := range documents {
+		if size > 0 && size+len(document) > messageBytes {
+			last, size = &kverdictv1.DecideObjectsRequest{}, 0
+			requests = append(requests, last)
+		}
+		last.Documents = append(last.Documents, document)
+		size += len(document)
+	}
+	return requests
+}
+
+// exchange returns a whole answer or none, and the header if the server had begun to answer.
+func (c *Client) exchange(
+	ctx context.Context, requests []*kverdictv1.DecideObjectsRequest,
+) (*Answer, metadata.MD, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stream, err := c.stub.DecideObjects(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, request := range requests {
+		if err := stream.Send(request); errors.Is(err, io.EOF) {
+			break // The server has ended the call, and Recv says why.
+		} else if err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := stream.CloseSend(); err != nil {
+		return nil, nil, err
+	}
+	answer, err := merge(c.scheme, stream.Recv)
+	header, _ := stream.Header() // Its only error is the call's, which err already holds.
+	return answer, header, err
+}
+
+func merge(scheme runtime.ObjectTyper, receive func() (*kverdictv1.DecideObjectsResponse, error)) (*Answer, error) {
+	answer := &Answer{scheme: scheme, bySubject: map[subjectKey]Result{}}
+	for {
+		response, err := receive()
+		if err == io.EOF { // Only the bare value means success; a broken connection may wrap it.
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		answer.Results = appendResults(answer.Results, response.Results)
+		answer.Warnings = append(answer.Warnings, response.Warnings...)
+		answer.EvaluateTime = response.EvaluateTime.AsTime()
+	}
+	if answer.EvaluateTime.IsZero() {
+		return nil, status.Error(codes.Internal, "kverdict: the call ended without a response")
+	}
+	for _, result := range answer.Results {
+		answer.bySubject[keyOf(result.Subject())] = result
+	}
+	return answer, nil
+}
+
+func keyOf(s *kverdictv1.Subject) subjectKey {
+	return subjectKey{s.GetApiVersion(), s.GetKind(), s.GetNamespace(), s.GetName()}
+}
