@@ -13,7 +13,7 @@ namespace kverdict::kube {
 // objects sorted by namespace, name and uid, whatever order the dump had. An empty namespace and
 // `default` are the same one; for a kind that has no namespace, pass "".
 //
-// Besides the kinds that readers declare, it holds the metadata of every namespaced object outside
+// Besides the kinds that readers declare, it holds the metadata of every object outside
 // the core group, for objects that refer to a kind by name.
 class Index {
  public:

@@ -27,8 +27,8 @@ Json Json::WithKey(absl::string_view key) const {
 const Json* Json::Find(absl::string_view key) const {
   if (type() != Type::kObject) return nullptr;
   const absl::Span<const Json> members = children();
-  const Json* found = std::partition_point(members.begin(), members.end(),
-                                           [key](const Json& member) { return member.key() < key; });
+  const Json* found = std::partition_point(
+      members.begin(), members.end(), [key](const Json& member) { return member.key() < key; });
   return found != members.end() && found->key() == key ? found : nullptr;
 }
 

@@ -1,0 +1,185 @@
+#include <algorithm>
+#include <deque>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "kube/arena.h"
+#include "kube/index.h"
+#include "kube/input_warnings.h"
+#include "kube/parser.h"
+#include "kube/read_kinds.h"
+#include "kube/subjects.h"
+#include "kverdict/objects.h"
+#include "values/errors.h"
+
+namespace kverdict {
+namespace {
+
+using kube::Object;
+
+// Group, kind, namespace, name and, for a Node, uid.
+using Identity = std::tuple<absl::string_view, absl::string_view, absl::string_view,
+                            absl::string_view, absl::string_view>;
+
+// A dump may hold the Nodes of several clusters under the same names.
+Identity IdentityOf(const Object& object) {
+  const bool node = object.group.empty() && object.kind == "Node";
+  return {object.group, object.kind, kube::NamespaceOrDefault(object.namespace_name), object.name,
+          node ? object.uid : ""};
+}
+
+ObjectKind ToObjectKind(const kube::Kind& kind) {
+  return {std::string(kind.group), std::string(kind.name), std::string(kind.resource),
+          kind.namespaced};
+}
+
+bool IsOfReadKind(const Object& object) { return object.fields != &kube::MetadataFields(); }
+
+}  // namespace
+
+class ObjectSet::Impl {
+ public:
+  void Insert(Object object) {
+    const kube::ReadKind* read = kube::FindReadKind(object.group, object.kind);
+    if (read != nullptr) {
+      if (!read->kind.namespaced) object.namespace_name = "";
+      warnings.CheckForTemplate(object);
+    }
+    // Without a real name, nothing shows that two objects are the same.
+    if (object.name.empty() || kube::IsMasked(object.name)) return objects.push_back(object);
+    const auto [entry, is_new] =
+        position_by_identity.try_emplace(IdentityOf(object), objects.size());
+    if (is_new) return objects.push_back(object);
+    Object& earlier = objects[entry->second];
+    if (read != nullptr && earlier.json != object.json) warnings.Duplicate(earlier, object);
+    earlier = object;
+  }
+
+  kube::Index BuildIndex() const {
+    std::vector<const Object*> all;
+    all.reserve(objects.size());
+    for (const Object& object : objects) all.push_back(&object);
+    return kube::Index(all);
+  }
+
+  kube::Arena arena;
+  std::deque<Object> objects;
+  absl::flat_hash_map<Identity, size_t> position_by_identity;
+  kube::KindCounts counts;
+  kube::InputWarnings warnings;
+  std::optional<absl::Time> newest_observation;
+  bool skipped_kindless_object = false;
+};
+
+ObjectSet::ObjectSet() : impl_(std::make_unique<Impl>()) {}
+ObjectSet::ObjectSet(ObjectSet&&) noexcept = default;
+ObjectSet& ObjectSet::operator=(ObjectSet&&) noexcept = default;
+ObjectSet::~ObjectSet() = default;
+
+absl::Status ObjectSet::Add(std::string json, const DocumentOrigin& origin) {
+  const absl::StatusOr<kube::ParsedDocument> document =
+      kube::ParseDocument(std::move(json), origin, impl_->arena);
+  KVERDICT_RETURN_IF_ERROR(document.status());
+
+  for (const Object& object : document->objects) impl_->Insert(object);
+  for (const auto& [kind, count] : document->counts) impl_->counts[kind] += count;
+  impl_->newest_observation = std::max(impl_->newest_observation, document->newest_observation);
+  if (document->kindless_objects > 0) {
+    impl_->skipped_kindless_object = true;
+    impl_->warnings.Kindless(origin.name, document->kindless_objects);
+  }
+  if (document->unrelated_values > 0 && !origin.may_be_unrelated) {
+    impl_->warnings.Unrelated(origin.name, document->unrelated_values);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ObjectSet::Decide(const v1::DecideObjectsRequest& options,
+                               v1::DecideObjectsResponse& response,
+                               const std::function<bool()>& cancelled) const {
+  response.Clear();
+  const bool nodes_complete = options.nodes_complete() && !skipped_kindless_object();
+  KVERDICT_RETURN_IF_ERROR(
+      kube::DecideSubjects(impl_->BuildIndex(), options, nodes_complete, cancelled, response));
+  for (v1::Finding& warning : Warnings()) *response.add_warnings() = std::move(warning);
+  return absl::OkStatus();
+}
+
+std::vector<v1::Finding> ObjectSet::Warnings() const { return impl_->warnings.All(); }
+
+bool ObjectSet::skipped_kindless_object() const { return impl_->skipped_kindless_object; }
+
+void ObjectSet::ForEachDocument(absl::FunctionRef<void(std::string json)> visit) const {
+  const std::vector<ObjectKind> kinds = KindsReferenced();
+  std::set<std::pair<absl::string_view, absl::string_view>> referenced;
+  for (const ObjectKind& kind : kinds) referenced.emplace(kind.group, kind.kind);
+  for (const Object& object : impl_->objects) {
+    if (!IsOfReadKind(object) && !referenced.contains({object.group, object.kind})) continue;
+    std::string json;
+    object.json.AppendTo(json);
+    visit(std::move(json));
+  }
+}
+
+std::vector<KindCount> ObjectSet::KindCounts() const {
+  std::vector<KindCount> counts;
+  for (const auto& [type, count] : impl_->counts) {
+    const auto& [name, group] = type;
+    const kube::ReadKind* read = kube::FindReadKind(group, name);
+    counts.push_back({ToObjectKind(read != nullptr ? read->kind : kube::Kind{group, name}), count});
+  }
+  return counts;
+}
+
+std::vector<ObjectKind> ObjectSet::KindsRead(v1::Decision decision) {
+  std::vector<ObjectKind> kinds;
+  std::set<const kube::ReadKind*> seen;
+  for (const kube::DecisionReader& entry : kube::Readers()) {
+    if (decision != v1::DECISION_UNSPECIFIED && decision != entry.decision) continue;
+    for (const kube::KindUse& use : entry.reader.kinds) {
+      if (seen.insert(kube::FindReadKind(use.kind.group, use.kind.name)).second) {
+        kinds.push_back(ToObjectKind(use.kind));
+      }
+    }
+  }
+  return kinds;
+}
+
+std::vector<ObjectKind> ObjectSet::KindsReferenced() const {
+  const kube::Index index = impl_->BuildIndex();
+  std::vector<ObjectKind> kinds;
+  std::set<std::pair<absl::string_view, absl::string_view>> seen;
+  for (const kube::DecisionReader& entry : kube::Readers()) {
+    if (entry.reader.referenced_kinds == nullptr) continue;
+    for (const kube::Kind& kind : entry.reader.referenced_kinds(index)) {
+      if (seen.emplace(kind.group, kind.name).second) kinds.push_back(ToObjectKind(kind));
+    }
+  }
+  return kinds;
+}
+
+std::optional<absl::Time> ObjectSet::newest_observation() const {
+  return impl_->newest_observation;
+}
+
+size_t ObjectSet::bytes_held() const {
+  constexpr size_t kBytesPerCount = 128;
+  return impl_->arena.bytes() + impl_->objects.size() * sizeof(Object) +
+         impl_->position_by_identity.capacity() * (sizeof(Identity) + sizeof(size_t)) +
+         impl_->counts.size() * kBytesPerCount;
+}
+
+absl::Status DecideObjects(const v1::DecideObjectsRequest& request,
+                           v1::DecideObjectsResponse& response) {
+  ObjectSet objects;
+  for (int i = 0; i < request.documents_size(); ++i) {
+    const DocumentOrigin origin{.name = absl::StrCat("documents[", i, "]")};
+    KVERDICT_RETURN_IF_ERROR(AtField(origin.name, objects.Add(request.documents(i), origin)));
+  }
+  return objects.Decide(request, response);
+}
+
+}  // namespace kverdict

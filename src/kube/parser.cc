@@ -1,0 +1,215 @@
+#include "kube/parser.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "kube/newest_time.h"
+#include "kube/read_kinds.h"
+#include "kube/reducer.h"
+#include "simdjson.h"
+#include "values/errors.h"
+
+namespace kverdict::kube {
+namespace {
+
+static_assert(ObjectSet::kPadding >= simdjson::SIMDJSON_PADDING);
+
+// A list this large is parsed item by item: a tree of all of it would outweigh the text.
+constexpr size_t kLargeListBytes = size_t{1} << 20;
+constexpr size_t kMaxDepth = ObjectSet::kMaxDepth;
+constexpr size_t kListItemDepth = 2;
+
+// Longer than Kubernetes allows. Each item of a list gets a copy, so it must be short.
+constexpr size_t kMaxTypeBytes = 512;
+
+struct TypeMeta {
+  absl::string_view api_version;
+  absl::string_view kind;
+
+  absl::string_view group() const {
+    const size_t slash = api_version.find('/');
+    return slash == absl::string_view::npos ? "" : api_version.substr(0, slash);
+  }
+};
+
+absl::Status ToStatus(simdjson::error_code error) {
+  switch (error) {
+    case simdjson::SUCCESS:
+      return absl::OkStatus();
+    case simdjson::DEPTH_ERROR:
+      return absl::InvalidArgumentError(
+          absl::StrCat("nested deeper than the limit of ", kMaxDepth, " levels"));
+    case simdjson::MEMALLOC:
+    case simdjson::CAPACITY:
+      return absl::ResourceExhaustedError("too large to parse; split it into several documents");
+    default:
+      return absl::InvalidArgumentError(
+          absl::StrCat("not valid JSON: ", simdjson::error_message(error)));
+  }
+}
+
+// The type that `object` states, or else the one that its list or its file gives it. A kind of its
+// own does not take the version that was meant for another.
+TypeMeta TypeOf(simdjson::dom::object object, const TypeMeta& inherited) {
+  TypeMeta type{StringOrEmpty(object["apiVersion"]), StringOrEmpty(object["kind"])};
+  if (type.kind.empty()) type.kind = inherited.kind;
+  if (type.api_version.empty() && type.kind == inherited.kind) {
+    type.api_version = inherited.api_version;
+  }
+  return type.api_version.size() + type.kind.size() > kMaxTypeBytes ? TypeMeta{} : type;
+}
+
+// If `object` is a list, the type that it gives its items.
+std::optional<TypeMeta> ItemType(simdjson::dom::object object, const TypeMeta& inherited) {
+  TypeMeta type{StringOrEmpty(object["apiVersion"]), StringOrEmpty(object["kind"])};
+  if (!type.kind.empty() && !absl::ConsumeSuffix(&type.kind, "List")) return std::nullopt;
+  simdjson::dom::element items;
+  if (object["items"].get(items) != simdjson::SUCCESS) return std::nullopt;
+  if (!items.is_array() && !items.is_null()) return std::nullopt;
+  return type.kind.empty() ? inherited : type;
+}
+
+// The text of a top-level list's items, and the list without them.
+struct SplitList {
+  std::vector<std::string_view> items;
+  std::string envelope;
+};
+
+// Nothing if `json` is not a list of objects. That is no error: the whole text is parsed instead.
+std::optional<SplitList> Split(const std::string& json) {
+  simdjson::ondemand::parser parser;
+  simdjson::ondemand::document document;
+  simdjson::ondemand::array items;
+  if (parser.iterate(json.data(), json.size(), json.capacity()).get(document) != 0 ||
+      document["items"].get(items) != 0) {
+    return std::nullopt;
+  }
+  SplitList list;
+  for (auto item : items) {
+    simdjson::ondemand::object object;
+    if (item.get(object) != 0 || object.raw_json().get(list.items.emplace_back()) != 0) {
+      return std::nullopt;
+    }
+  }
+  if (list.items.empty()) return std::nullopt;
+  list.envelope.assign(json.data(), list.items.front().data());
+  list.envelope.append(list.items.back().data() + list.items.back().size(),
+                       json.data() + json.size());
+  return list;
+}
+
+class DocumentParser {
+ public:
+  DocumentParser(const DocumentOrigin& origin, Arena& arena)
+      : origin_type_{origin.api_version, origin.kind},
+        source_(arena.Copy(origin.name)),
+        reducer_(arena) {}
+
+  // `json` has simdjson's padding.
+  absl::Status Parse(const std::string& json) {
+    simdjson::dom::parser parser;
+    simdjson::dom::element root;
+    if (const auto list = json.size() >= kLargeListBytes ? Split(json) : std::nullopt) {
+      KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
+      KVERDICT_RETURN_IF_ERROR(ToStatus(parser.parse(list->envelope).get(root)));
+      if (const auto type = ItemType(root.get_object().value_unsafe(), origin_type_)) {
+        return ParseItems(list->items, *type);
+      }
+    }
+    KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
+    KVERDICT_RETURN_IF_ERROR(ToStatus(parser.parse(json.data(), json.size(), false).get(root)));
+    Visit(root, origin_type_);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<ParsedDocument> Finish() && {
+    if (reducer_.overflowed()) return absl::InvalidArgumentError("a value is above 256 MiB");
+    document_.newest_observation = newest_.time();
+    return std::move(document_);
+  }
+
+ private:
+  static absl::Status SetMaxDepth(simdjson::dom::parser& parser, size_t depth) {
+    return ToStatus(parser.allocate(simdjson::dom::MINIMAL_DOCUMENT_CAPACITY, depth + 1));
+  }
+
+  absl::Status ParseItems(const std::vector<std::string_view>& items, const TypeMeta& type) {
+    simdjson::dom::parser parser;
+    KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth - kListItemDepth));
+    for (const std::string_view text : items) {
+      simdjson::dom::element item;
+      KVERDICT_RETURN_IF_ERROR(ToStatus(parser.parse(text.data(), text.size(), false).get(item)));
+      Visit(item, type);
+    }
+    return absl::OkStatus();
+  }
+
+  void Visit(simdjson::dom::element element, const TypeMeta& inherited) {
+    simdjson::dom::array array;
+    simdjson::dom::object object;
+    if (element.get(array) == simdjson::SUCCESS) {
+      for (const simdjson::dom::element item : array) Visit(item, inherited);
+    } else if (element.get(object) != simdjson::SUCCESS) {
+      if (!element.is_null()) ++document_.unrelated_values;
+    } else if (const std::optional<TypeMeta> item_type = ItemType(object, inherited)) {
+      Visit(object["items"].value_unsafe(), *item_type);
+    } else {
+      VisitObject(object, TypeOf(object, inherited));
+    }
+  }
+
+  void VisitObject(simdjson::dom::object object, const TypeMeta& type) {
+    if (type.kind.empty() || type.api_version.empty()) {
+      ++(MayBeRead(object, type) ? document_.kindless_objects : document_.unrelated_values);
+      return;
+    }
+    ++document_.counts[{std::string(type.kind), std::string(type.group())}];
+    newest_.Observe(object);
+    const ReadKind* read = FindReadKind(type.group(), type.kind);
+    if (read == nullptr && type.group().empty()) return;
+    Keep(object, type, read != nullptr ? read->fields : MetadataFields());
+  }
+
+  // Whether an object of an incomplete type could be one that a decision needs.
+  static bool MayBeRead(simdjson::dom::object object, const TypeMeta& type) {
+    if (type.kind.empty()) return object["metadata"].is_object();
+    return std::any_of(ReadKinds().begin(), ReadKinds().end(),
+                       [&](const ReadKind& read) { return read.kind.name == type.kind; });
+  }
+
+  void Keep(simdjson::dom::object parsed, const TypeMeta& type, const FieldSet& fields) {
+    Object& object = document_.objects.emplace_back();
+    object.json = reducer_.ReduceObject(parsed, fields, type.api_version, type.kind);
+    object.fields = &fields;
+    object.api_version = object.json["apiVersion"].text();
+    object.kind = object.json["kind"].text();
+    object.group = TypeMeta{object.api_version, object.kind}.group();
+    object.version = object.api_version.substr(object.api_version.find('/') + 1);
+    const Json& metadata = object.json["metadata"];
+    object.namespace_name = metadata["namespace"].text();
+    object.name = metadata["name"].text();
+    object.uid = metadata["uid"].text();
+    object.source = source_;
+  }
+
+  TypeMeta origin_type_;
+  absl::string_view source_;
+  Reducer reducer_;
+  NewestTime newest_;
+  ParsedDocument document_;
+};
+
+}  // namespace
+
+absl::StatusOr<ParsedDocument> ParseDocument(std::string json, const DocumentOrigin& origin,
+                                             Arena& arena) {
+  json.reserve(json.size() + ObjectSet::kPadding);
+  DocumentParser parser(origin, arena);
+  KVERDICT_RETURN_IF_ERROR(parser.Parse(json));
+  return std::move(parser).Finish();
+}
+
+}  // namespace kverdict::kube

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "kube/arena.h"
+#include "kube/object.h"
+#include "kverdict/objects.h"
+
+namespace kverdict::kube {
+
+// By kind, then group.
+using KindCounts = std::map<std::pair<std::string, std::string>, int64_t>;
+
+// What one JSON text holds.
+struct ParsedDocument {
+  std::vector<Object> objects;
+  KindCounts counts;
+  int64_t kindless_objects = 0;
+  int64_t unrelated_values = 0;
+  std::optional<absl::Time> newest_observation;
+};
+
+// Finds the objects in `json`, through any lists, and reduces each to the fields that are read. The
+// whole text is validated. The objects point into `arena`.
+absl::StatusOr<ParsedDocument> ParseDocument(std::string json, const DocumentOrigin& origin,
+                                             Arena& arena);
+
+}  // namespace kverdict::kube
