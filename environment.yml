@@ -6,7 +6,6 @@ dependencies:
   - ninja
   - ccache
   - pkg-config
-  - python=3.12
   - libgrpc=1.83
   - libprotobuf
   - libabseil
@@ -17,6 +16,13 @@ dependencies:
   - cli11
   - openssl
   - zlib
+  # Tests, benchmarks and packaging
   - gtest
   - gmock
   - benchmark
+  - patchelf
+  - python=3.11
+  - grpcio
+  - protobuf
+  - pytest
+  - pyyaml

@@ -6,8 +6,8 @@
 #include "absl/strings/string_view.h"
 
 // Returns from the enclosing function when `expression`, an absl::Status, is not OK.
-#define KVERDICT_RETURN_IF_ERROR(expression)                                 \
-  do {                                                                       \
+#define KVERDICT_RETURN_IF_ERROR(expression)                                   \
+  do {                                                                         \
     if (absl::Status failure_ = (expression); !failure_.ok()) return failure_; \
   } while (false)
 

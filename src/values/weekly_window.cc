@@ -47,7 +47,8 @@ bool WeeklyWindow::Contains(absl::Time time) const { return NextOpen(time) == ti
 std::optional<absl::Time> WeeklyWindow::NextOpen(absl::Time time) const {
   if (first_by_last_.empty()) return std::nullopt;
   const absl::Time monday = StartOfWeek(time);
-  const auto run = first_by_last_.lower_bound(static_cast<int>(absl::ToInt64Minutes(time - monday)));
+  const auto run =
+      first_by_last_.lower_bound(static_cast<int>(absl::ToInt64Minutes(time - monday)));
   const int opening =
       run != first_by_last_.end() ? run->second : kMinutesPerWeek + first_by_last_.begin()->second;
   return std::max(time, monday + absl::Minutes(opening));

@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS VERSION KVERDICT_VERSION LIMIT_COUNT 1)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS VERSION)
+project(kverdict VERSION ${KVERDICT_VERSION} LANGUAGES C CXX)
+
+option(KVERDICT_BUILD_SERVICE "Build the kverdict binary, which needs gRPC" ${PROJECT_IS_TOP_LEVEL})
+option(KVERDICT_BUILD_TESTS "Build the tests" OFF)
+option(KVERDICT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+include(cmake/protos.cmake)
+
+add_subdirectory(src)
+if(KVERDICT_BUILD_SERVICE)
+  add_subdirectory(service)
+endif()
+if(KVERDICT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

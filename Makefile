@@ -1,0 +1,30 @@
+# Each target installs what it lacks: from conda-forge if micromamba, mamba or conda is on the
+# PATH, else with apt. KVERDICT_STACK=conda|apt chooses; KVERDICT_DEPS moves .deps elsewhere.
+PRESET ?= release
+BUILD ?= build
+TARGETS ?= kverdict
+
+export KVERDICT_BINARY := $(abspath $(BUILD))/kverdict
+
+.PHONY: build run test e2e setup clean
+.NOTPARALLEL:
+
+build: setup
+	@scripts/build $(PRESET) $(BUILD) $(TARGETS)
+
+run: build
+	@scripts/run
+
+test: setup
+	@scripts/build $(PRESET) $(BUILD) all
+	@scripts/in-stack ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
+	@scripts/in-stack python3 -m pytest -q tests --ignore=tests/e2e
+
+e2e: build
+	@scripts/with-tools scripts/e2e
+
+setup:
+	@scripts/setup
+
+clean:
+	rm -rf $(BUILD)

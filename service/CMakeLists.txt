@@ -1,0 +1,61 @@
+find_package(gRPC CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(prometheus-cpp CONFIG REQUIRED)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
+
+kverdict_protoc(stub_sources
+  ROOT ${KVERDICT_PROTO_DIR} OUT ${KVERDICT_GENERATED_DIR}
+  PROTOS ${KVERDICT_PROTO_DIR}/kverdict/v1/service.proto SUFFIXES .grpc.pb.cc .grpc.pb.h
+  OPTIONS --grpc_out=${KVERDICT_GENERATED_DIR}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+add_library(kverdict_stubs STATIC ${stub_sources})
+target_link_libraries(kverdict_stubs PUBLIC kverdict_messages gRPC::grpc++)
+
+add_library(kverdict_decide STATIC decide.cc version.cc)
+target_include_directories(kverdict_decide PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(kverdict_decide PUBLIC kverdict::kverdict)
+set_property(SOURCE version.cc PROPERTY COMPILE_DEFINITIONS KVERDICT_VERSION="${PROJECT_VERSION}")
+kverdict_compile(kverdict_decide)
+get_property(has GLOBAL PROPERTY KVERDICT_HAS)
+set_property(SOURCE decide.cc PROPERTY COMPILE_DEFINITIONS ${has})
+
+file(GLOB server_list CONFIGURE_DEPENDS server/CMakeLists.txt)
+if(server_list)
+  add_subdirectory(server)
+else()
+  kverdict_library(server DIRECTORY server PUBLIC kverdict_decide kverdict_stubs)
+endif()
+
+kverdict_library(input RECURSE DIRECTORY cli/input
+  PUBLIC kverdict_decide PRIVATE LibArchive::LibArchive PkgConfig::yaml simdjson::simdjson)
+kverdict_library(cli DIRECTORY cli
+  PUBLIC kverdict_input kverdict_stubs
+  PRIVATE CLI11::CLI11 PkgConfig::yaml simdjson::simdjson kverdict_server)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*/*.cc)
+list(FILTER cli_sources EXCLUDE REGEX "/service/cli/input/")
+target_sources(kverdict_cli PRIVATE ${cli_sources})
+
+file(GLOB main CONFIGURE_DEPENDS main.cc)
+if(NOT main)
+  return()
+endif()
+add_executable(kverdict main.cc)
+target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_server CLI11::CLI11)
+set_target_properties(kverdict PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+kverdict_compile(kverdict)
+add_custom_command(TARGET kverdict POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink kverdict ${PROJECT_BINARY_DIR}/kubectl-kverdict)
+
+# For the tests that call a server from Python.
+if(KVERDICT_BUILD_TESTS)
+  set(python_dir ${PROJECT_BINARY_DIR}/python)
+  kverdict_protoc(python_stubs
+    ROOT ${KVERDICT_PROTO_DIR} OUT ${python_dir} PROTOS ${KVERDICT_PROTOS}
+    SUFFIXES _pb2.py _pb2_grpc.py
+    OPTIONS --python_out=${python_dir} --grpc_out=${python_dir}
+            --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_python_plugin>)
+  add_custom_target(python_stubs DEPENDS ${python_stubs})
+  add_dependencies(kverdict python_stubs)
+endif()

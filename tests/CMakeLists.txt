@@ -1,0 +1,25 @@
+find_package(GTest CONFIG REQUIRED)
+
+# kverdict_test(<directory> <libraries>...): the program <directory>_test, from its *_test.cc files.
+function(kverdict_test directory)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${directory}/*_test.cc)
+  if(NOT sources)
+    return()
+  endif()
+  set(name ${directory}_test)
+  add_executable(${name} ${sources})
+  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  kverdict_compile(${name})
+  # The code under test keeps its flags; optimising the tests themselves only slows the build.
+  target_compile_options(${name} PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+foreach(layer values remediation mcm phase restrictions kube)
+  kverdict_test(${layer} kverdict_${layer})
+endforeach()
+if(KVERDICT_BUILD_SERVICE)
+  kverdict_test(cli kverdict_cli)
+  kverdict_test(server kverdict_server)
+endif()
