@@ -6,6 +6,7 @@ project(kverdict VERSION ${KVERDICT_VERSION} LANGUAGES C CXX)
 
 option(KVERDICT_BUILD_SERVICE "Build the kverdict binary, which needs gRPC" ${PROJECT_IS_TOP_LEVEL})
 option(KVERDICT_BUILD_TESTS "Build the tests" OFF)
+option(KVERDICT_PRECOMPILE "Precompile the headers of dependencies" OFF)
 option(KVERDICT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,6 +19,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/precompiled.cmake)
 include(cmake/targets.cmake)
 include(cmake/protos.cmake)
 

@@ -1,7 +1,11 @@
-# The production stack: a current gRPC and the compiler that matches it.
+# The production stack: a current gRPC with its own compiler.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - gxx=14
+  - clangxx=22
+  - clang-tools=22
+  - compiler-rt=22
+  - lld
+  - libstdcxx-devel_linux-64=14
   - cmake
   - ninja
   - ccache

@@ -5,6 +5,10 @@ find_package(PkgConfig REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 
+kverdict_precompile(kverdict_grpc_headers
+  HEADERS ${KVERDICT_COMMON_HEADERS} <grpcpp/grpcpp.h> <grpcpp/support/server_callback.h>
+  LIBRARIES gRPC::grpc++ protobuf::libprotobuf)
+
 kverdict_protoc(stub_sources
   ROOT ${KVERDICT_PROTO_DIR} OUT ${KVERDICT_GENERATED_DIR}
   PROTOS ${KVERDICT_PROTO_DIR}/kverdict/v1/service.proto SUFFIXES .grpc.pb.cc .grpc.pb.h
@@ -12,12 +16,14 @@ kverdict_protoc(stub_sources
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
 add_library(kverdict_stubs STATIC ${stub_sources})
 target_link_libraries(kverdict_stubs PUBLIC kverdict_messages gRPC::grpc++)
+kverdict_reuse_headers(kverdict_stubs kverdict_grpc_headers)
 
 add_library(kverdict_decide STATIC decide.cc version.cc)
 target_include_directories(kverdict_decide PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(kverdict_decide PUBLIC kverdict::kverdict)
 set_property(SOURCE version.cc PROPERTY COMPILE_DEFINITIONS KVERDICT_VERSION="${PROJECT_VERSION}")
 kverdict_compile(kverdict_decide)
+kverdict_reuse_headers(kverdict_decide kverdict_common_headers)
 get_property(has GLOBAL PROPERTY KVERDICT_HAS)
 set_property(SOURCE decide.cc PROPERTY COMPILE_DEFINITIONS ${has})
 

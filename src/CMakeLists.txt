@@ -1,5 +1,8 @@
 # One target a layer, so that the linker refuses a dependency that points the wrong way.
 
+kverdict_precompile(kverdict_common_headers
+  HEADERS ${KVERDICT_COMMON_HEADERS} LIBRARIES protobuf::libprotobuf absl::strings)
+
 kverdict_protoc(message_sources
   ROOT ${KVERDICT_PROTO_DIR} OUT ${KVERDICT_GENERATED_DIR} PROTOS ${KVERDICT_PROTOS}
   SUFFIXES .pb.cc .pb.h OPTIONS --cpp_out=${KVERDICT_GENERATED_DIR})
@@ -10,6 +13,7 @@ target_include_directories(kverdict_messages
 target_include_directories(kverdict_messages
   SYSTEM PUBLIC $<BUILD_INTERFACE:${KVERDICT_GENERATED_DIR}>)
 target_link_libraries(kverdict_messages PUBLIC protobuf::libprotobuf)
+kverdict_reuse_headers(kverdict_messages kverdict_common_headers)
 target_compile_features(kverdict_messages PUBLIC cxx_std_20)
 # Prebuilt Abseil and protobuf lay out their types as NDEBUG has them, in every configuration.
 target_compile_definitions(kverdict_messages PUBLIC NDEBUG)

@@ -1,5 +1,11 @@
 find_package(GTest CONFIG REQUIRED)
 
+# The code under test keeps its flags; optimising the tests themselves only slows the build.
+set(test_options -O0 -fPIC)
+kverdict_precompile(kverdict_test_headers
+  HEADERS ${KVERDICT_COMMON_HEADERS} <gmock/gmock.h> <google/protobuf/text_format.h>
+  LIBRARIES protobuf::libprotobuf absl::strings GTest::gmock OPTIONS ${test_options})
+
 # kverdict_test(<directory> <libraries>...): the program <directory>_test, from its *_test.cc files.
 function(kverdict_test directory)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${directory}/*_test.cc)
@@ -11,8 +17,8 @@ function(kverdict_test directory)
   target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   kverdict_compile(${name})
-  # The code under test keeps its flags; optimising the tests themselves only slows the build.
-  target_compile_options(${name} PRIVATE -O0)
+  target_compile_options(${name} PRIVATE ${test_options})
+  kverdict_reuse_headers(${name} kverdict_test_headers)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

@@ -1,0 +1,37 @@
+# Parsing protobuf, Abseil and gRPC takes most of each compilation, so it is done once.
+
+# kverdict_precompile(<holder> HEADERS <headers>... LIBRARIES <libraries>... [OPTIONS <options>...])
+# Other targets use the result through kverdict_reuse_headers. Only other people's headers go here.
+function(kverdict_precompile holder)
+  if(NOT KVERDICT_PRECOMPILE)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LIBRARIES;OPTIONS")
+  file(CONFIGURE OUTPUT ${holder}.cc CONTENT "")
+  add_library(${holder} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${holder}.cc)
+  target_link_libraries(${holder} PRIVATE ${arg_LIBRARIES})
+  target_compile_definitions(${holder} PRIVATE NDEBUG)
+  target_compile_options(${holder} PRIVATE ${arg_OPTIONS})
+  target_precompile_headers(${holder} PRIVATE ${arg_HEADERS})
+
+  # The result names its own path, so it must not come from ccache, and its bytes must not go into
+  # ccache's keys: a .sum file stands in for them (pch_external_checksum).
+  set_target_properties(${holder} PROPERTIES CXX_COMPILER_LAUNCHER "")
+  foreach(extension pch gch)
+    file(CONFIGURE OUTPUT CMakeFiles/${holder}.dir/cmake_pch.hxx.${extension}.sum
+      CONTENT "${arg_HEADERS} ${Protobuf_VERSION} ${absl_VERSION} ${gRPC_VERSION} ${GTest_VERSION}")
+  endforeach()
+endfunction()
+
+function(kverdict_reuse_headers target holder)
+  if(KVERDICT_PRECOMPILE)
+    set_target_properties(${target} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM ${holder})
+  endif()
+endfunction()
+
+set(KVERDICT_COMMON_HEADERS
+  <algorithm> <deque> <functional> <map> <memory> <optional> <set> <string> <vector>
+  <absl/container/flat_hash_map.h> <absl/container/flat_hash_set.h>
+  <absl/container/inlined_vector.h> <absl/status/statusor.h> <absl/strings/str_cat.h>
+  <absl/strings/str_format.h> <absl/strings/str_join.h> <absl/time/time.h>
+  <google/protobuf/duration.pb.h> <google/protobuf/struct.pb.h> <google/protobuf/timestamp.pb.h>)
