@@ -1,10 +1,11 @@
-"""Real Kubernetes API servers for the end-to-end tests."""
+"""Real Kubernetes API servers for the end-to-end tests, and a client of a real kverdict."""
 
 import contextlib
 
 import pytest
 
 import crds
+import kverdict
 from kube import Cluster
 
 
@@ -47,3 +48,10 @@ def start_cluster(tmp_path_factory):
         yield lambda definitions=crds.ALL: stack.enter_context(
             Cluster(tmp_path_factory.mktemp("cluster"), definitions)
         )
+
+
+@pytest.fixture
+def verdicts(server):
+    """The Python client, connected to the shared server."""
+    with kverdict.Client(server.address) as client:
+        yield client

@@ -124,6 +124,17 @@ class Cluster:
                 if error.status != 404:
                     raise
 
+    @contextlib.contextmanager
+    def acting_as(self, user):
+        """Makes requests under another name, with the administrator's rights."""
+        headers = {"Impersonate-User": user, "Impersonate-Group": "system:masters"}
+        self._session.headers.update(headers)
+        try:
+            yield
+        finally:
+            for header in headers:
+                del self._session.headers[header]
+
     def kubectl(self, *arguments, **options):
         """Runs kubectl as the administrator and returns its output. It must succeed."""
         flags = ["--kubeconfig", self.kubeconfig, "--cache-dir", self._directory / "kubectl"]

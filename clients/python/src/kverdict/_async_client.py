@@ -29,7 +29,7 @@ class AsyncClient:
         target: str,
         *,
         tls: Tls | None = None,
-        timeout: float = _channel.DEFAULT_TIMEOUT,
+        timeout: float | None = None,
         options: ChannelOptions | None = None,
     ) -> None:
         arguments = _channel.channel_options(tls, options)
@@ -119,9 +119,10 @@ class AsyncClient:
         messages = await asyncio.to_thread(
             _requests.dump, objects, now, nodes_complete, decisions, namespaces, names
         )
+        seconds = _channel.seconds(timeout, self._timeout, _channel.DUMP_SECONDS)
         with as_call_error():
             call = self._stub.DecideObjects(
-                iter(messages), timeout=self._seconds(timeout), metadata=tuple(metadata)
+                iter(messages), timeout=seconds, metadata=tuple(metadata)
             )
             return _results.from_stream([response async for response in call])
 
@@ -132,8 +133,6 @@ class AsyncClient:
         timeout: float | None,
         metadata: Metadata,
     ) -> _Response:
+        seconds = _channel.seconds(timeout, self._timeout, _channel.CALL_SECONDS)
         with as_call_error():
-            return await method(request, timeout=self._seconds(timeout), metadata=tuple(metadata))
-
-    def _seconds(self, timeout: float | None) -> float:
-        return self._timeout if timeout is None else timeout
+            return await method(request, timeout=seconds, metadata=tuple(metadata))

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import grpc
 
-DEFAULT_TIMEOUT = 30.0
+CALL_SECONDS = 10.0
+DUMP_SECONDS = 60.0
 
 Metadata = Sequence[tuple[str, str]]
 ChannelOptions = Mapping[str, str | int]
@@ -40,6 +41,9 @@ _DEFAULT_OPTIONS: ChannelOptions = {
     "grpc.initial_reconnect_backoff_ms": 100,
     "grpc.max_reconnect_backoff_ms": 1000,
     "grpc.dns_min_time_between_resolutions_ms": 1000,
+    # Notices a server whose node has vanished without closing the connection.
+    "grpc.keepalive_time_ms": 30_000,
+    "grpc.keepalive_timeout_ms": 10_000,
 }
 
 
@@ -80,6 +84,10 @@ def channel_options(
         options["grpc.ssl_target_name_override"] = tls.server_name
     options.update(overrides or {})
     return list(options.items())
+
+
+def seconds(of_call: float | None, of_client: float | None, default: float) -> float:
+    return next(value for value in (of_call, of_client, default) if value is not None)
 
 
 def _read_pem(path: str | os.PathLike[str] | None) -> bytes | None:

@@ -27,7 +27,7 @@ class Client:
     Args:
         target: `HOST:PORT`, `unix:PATH`, or any other gRPC target.
         tls: None: plaintext.
-        timeout: Seconds that a call may take, retries included.
+        timeout: Seconds that a call may take, retries included. None: 10, and 60 for a dump.
         options: gRPC channel arguments, which override the defaults.
     """
 
@@ -36,7 +36,7 @@ class Client:
         target: str,
         *,
         tls: Tls | None = None,
-        timeout: float = _channel.DEFAULT_TIMEOUT,
+        timeout: float | None = None,
         options: ChannelOptions | None = None,
     ) -> None:
         arguments = _channel.channel_options(tls, options)
@@ -135,8 +135,9 @@ class Client:
             ValueError: An object is a Secret, or its kind cannot be told. Nothing was sent.
         """
         messages = _requests.dump(objects, now, nodes_complete, decisions, namespaces, names)
+        seconds = _channel.seconds(timeout, self._timeout, _channel.DUMP_SECONDS)
         with as_call_error():
-            call = self._stub.DecideObjects(iter(messages), self._seconds(timeout), tuple(metadata))
+            call = self._stub.DecideObjects(iter(messages), seconds, tuple(metadata))
             return _results.from_stream(list(call))
 
     def _call(
@@ -146,8 +147,6 @@ class Client:
         timeout: float | None,
         metadata: Metadata,
     ) -> _Response:
+        seconds = _channel.seconds(timeout, self._timeout, _channel.CALL_SECONDS)
         with as_call_error():
-            return method(request, timeout=self._seconds(timeout), metadata=tuple(metadata))
-
-    def _seconds(self, timeout: float | None) -> float:
-        return self._timeout if timeout is None else timeout
+            return method(request, timeout=seconds, metadata=tuple(metadata))
