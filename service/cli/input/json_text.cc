@@ -1,0 +1,236 @@
+#include "cli/input/json_text.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "cli/input/input_limits.h"
+#include "cli/input/text.h"
+#include "values/errors.h"
+#include "values/text.h"
+
+namespace kverdict::cli {
+namespace {
+
+constexpr size_t kRunBytes = size_t{256} << 10;
+
+constexpr uint64_t EveryByte(unsigned char byte) { return uint64_t{0x0101010101010101} * byte; }
+
+bool HasByteBelow(uint64_t word, unsigned char bound) {
+  return ((word - EveryByte(bound)) & ~word & EveryByte(0x80)) != 0;
+}
+
+bool IsOrdinaryText(uint64_t word) {
+  return !HasByteBelow(word, 0x20) && !HasByteBelow(word ^ EveryByte('"'), 1) &&
+         !HasByteBelow(word ^ EveryByte('\\'), 1);
+}
+
+// Checks the grammar. Each method is false at the first error, with `at_` on it.
+class Scanner {
+ public:
+  explicit Scanner(absl::string_view text) : text_(text) {}
+
+  absl::StatusOr<std::vector<JsonValue>> Values() {
+    std::vector<JsonValue> values;
+    for (SkipSpace(); at_ < text_.size(); SkipSpace()) {
+      const size_t start = at_;
+      if (!Value(0)) return ErrorAtLine(LineAt(text_, std::min(at_, text_.size() - 1)), problem_);
+      values.push_back({Since(start), std::exchange(runs_, {})});
+    }
+    return values;
+  }
+
+ private:
+  absl::string_view Since(size_t start) const { return text_.substr(start, at_ - start); }
+  char Peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+
+  bool Take(char c) {
+    if (Peek() != c) return false;
+    ++at_;
+    return true;
+  }
+
+  bool Take(absl::string_view word) {
+    if (text_.substr(at_, word.size()) != word) return false;
+    at_ += word.size();
+    return true;
+  }
+
+  bool Fail(absl::string_view problem) {
+    problem_ = std::string(problem);
+    return false;
+  }
+
+  bool Expected(absl::string_view what) {
+    if (at_ >= text_.size()) return Fail("invalid JSON: the text ends early; was it cut off?");
+    return Fail(absl::StrCat("invalid JSON: expected ", what));
+  }
+
+  // Eight bytes at a time: a dump is mostly indentation and long strings.
+  template <typename Predicate>
+  void SkipWords(Predicate skips) {
+    for (uint64_t word = 0; at_ + sizeof word <= text_.size(); at_ += sizeof word) {
+      std::memcpy(&word, text_.data() + at_, sizeof word);
+      if (!skips(word)) return;
+    }
+  }
+
+  void SkipSpace() {
+    for (char c = Peek(); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = Peek()) {
+      ++at_;
+      if (c == '\n') SkipWords([](uint64_t word) { return word == EveryByte(' '); });
+    }
+  }
+
+  bool Value(size_t depth) {
+    const char first = Peek();
+    if (first == '"') return String();
+    if (first == '-' || absl::ascii_isdigit(first)) return Number();
+    if (first != '{' && first != '[') {
+      return Take("true") || Take("false") || Take("null") || Expected("a value");
+    }
+    if (depth == kMaxNesting) return Fail(kNestingExceeded);
+    ++at_;
+    SkipSpace();
+    return first == '{' ? Take('}') || Members(depth + 1) : Take(']') || Items(depth + 1);
+  }
+
+  bool Items(size_t depth) {
+    const bool of_list =
+        depth == 1 || (depth == 2 && !keys_.empty() && keys_.back() == R"("items")");
+    size_t run_start = at_;
+    do {
+      SkipSpace();
+      if (!Value(depth)) return false;
+      SkipSpace();
+      if (of_list && (at_ - run_start >= kRunBytes || Peek() == ']')) {
+        runs_.push_back(Since(run_start));
+        run_start = at_ + 1;
+      }
+    } while (Take(','));
+    return Take(']') || Expected("a comma or ]");
+  }
+
+  bool Members(size_t depth) {
+    const size_t first_key = keys_.size();
+    do {
+      SkipSpace();
+      const size_t start = at_;
+      if (Peek() != '"') return Expected("a key in double quotes");
+      if (!String()) return false;
+      keys_.push_back(Since(start));
+      SkipSpace();
+      if (!Take(':')) return Expected("a colon");
+      SkipSpace();
+      if (!Value(depth)) return false;
+      SkipSpace();
+    } while (Take(','));
+    return Take('}') ? DropDistinctKeys(first_key) : Expected("a comma or }");
+  }
+
+  bool DropDistinctKeys(size_t first_key) {
+    const auto first = keys_.begin() + static_cast<ptrdiff_t>(first_key);
+    // kubectl prints keys in order, and then none can repeat.
+    if (std::adjacent_find(first, keys_.end(), std::greater_equal<>()) != keys_.end()) {
+      std::sort(first, keys_.end());
+      if (const auto twice = std::adjacent_find(first, keys_.end()); twice != keys_.end()) {
+        at_ = static_cast<size_t>(std::max(twice[0].data(), twice[1].data()) - text_.data());
+        return Fail(absl::StrCat("the key ", Echo(*twice), " is given twice"));
+      }
+    }
+    keys_.resize(first_key);
+    return true;
+  }
+
+  bool String() {
+    ++at_;
+    while (true) {
+      SkipWords([](uint64_t word) { return IsOrdinaryText(word); });
+      char c = Peek();
+      for (; static_cast<unsigned char>(c) >= 0x20 && c != '"' && c != '\\'; c = Peek()) ++at_;
+      if (Take('"')) return true;
+      if (!Take('\\'))
+        return Expected("a closing quote before the line break or control character");
+      if (!Escape()) return Expected("an escape such as \\n or \\u00e9 after the backslash");
+    }
+  }
+
+  bool Escape() {
+    if (Take('u')) {
+      for (int i = 0; i < 4; ++i, ++at_) {
+        if (!absl::ascii_isxdigit(Peek())) return false;
+      }
+      return true;
+    }
+    return absl::string_view("\"\\/bfnrt").find(Peek()) != absl::string_view::npos && Take(Peek());
+  }
+
+  bool Digits() {
+    if (!absl::ascii_isdigit(Peek())) return Expected("a digit");
+    while (absl::ascii_isdigit(Peek())) ++at_;
+    return true;
+  }
+
+  bool Number() {
+    Take('-');
+    if (!Take('0') && !Digits()) return false;
+    if (Take('.') && !Digits()) return false;
+    if (!Take('e') && !Take('E')) return true;
+    if (!Take('+')) Take('-');
+    return Digits();
+  }
+
+  absl::string_view text_;
+  size_t at_ = 0;
+  std::vector<absl::string_view> keys_;  // Of the open objects.
+  std::vector<absl::string_view> runs_;
+  std::string problem_;
+};
+
+bool IsUtf8(absl::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+
+}  // namespace
+
+bool LooksLikeJson(absl::string_view text) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  const size_t content = text.find_first_not_of("[ \t\r\n");
+  if (content == absl::string_view::npos) return !text.empty();
+  if (text[content] != '{') return content > 0;
+  const size_t key = text.find_first_not_of(" \t\r\n", content + 1);
+  return key == absl::string_view::npos || text[key] == '"' || text[key] == '}';
+}
+
+absl::StatusOr<std::vector<JsonValue>> SplitJson(absl::string_view text) {
+  if (IsUtf8(text)) return Scanner(text).Values();
+  size_t line = 1;
+  for (const absl::string_view candidate : absl::StrSplit(text, '\n')) {
+    if (!IsUtf8(candidate)) break;
+    ++line;
+  }
+  return ErrorAtLine(line, "invalid UTF-8; save the file as plain UTF-8 text");
+}
+
+absl::Status ForEachPart(const JsonValue& value,
+                         absl::FunctionRef<absl::Status(std::string json)> visit) {
+  if (value.runs.size() < 2) return visit(std::string(value.text));
+  const auto offset = [&value](const char* at) {
+    return static_cast<size_t>(at - value.text.data());
+  };
+  const absl::string_view before = value.text.substr(0, offset(value.runs.front().data()));
+  const absl::string_view after =
+      value.text.substr(offset(value.runs.back().data()) + value.runs.back().size());
+  if (before.size() + after.size() > kRunBytes) return visit(std::string(value.text));
+  for (const absl::string_view run : value.runs) {
+    KVERDICT_RETURN_IF_ERROR(visit(absl::StrCat(before, run, after)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace kverdict::cli

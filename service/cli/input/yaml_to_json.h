@@ -1,0 +1,24 @@
+// YAML to JSON, the way kubectl reads it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+namespace kverdict::cli {
+
+struct ConvertedYaml {
+  // One JSON text for each document that is not empty.
+  std::vector<std::string> documents;
+  // What anchors, aliases and merge keys copied, also when the conversion failed.
+  size_t alias_bytes = 0;
+};
+
+// Converts UTF-8 `yaml`, expanding aliases and merge keys. An error starts with "line N: ". A key
+// given twice is an error: it usually means that a `---` is missing, and an object would be lost.
+absl::Status YamlToJson(absl::string_view yaml, ConvertedYaml& converted);
+
+}  // namespace kverdict::cli

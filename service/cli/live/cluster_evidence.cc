@@ -1,0 +1,170 @@
+#include "cli/live/cluster_evidence.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "cli/decisions.h"
+#include "cli/input/documents.h"
+#include "cli/input/text.h"
+#include "cli/live/kubectl.h"
+#include "cli/output/terminal.h"
+#include "rules/input.h"
+#include "values/errors.h"
+
+namespace kverdict::cli {
+namespace {
+
+bool IsNode(const ObjectKind& kind) { return kind.group.empty() && kind.kind == "Node"; }
+
+template <typename Predicate>
+bool HoldsKind(const ObjectSet& objects, Predicate matches) {
+  return std::ranges::any_of(objects.KindCounts(), [&matches](const KindCount& counted) {
+    return !counted.kind.resource.empty() && matches(counted.kind);
+  });
+}
+
+// Lists kinds of one cluster into one dump, each at most once.
+class Lister {
+ public:
+  Lister(Kubectl kubectl, std::string cluster_name, Progress& progress, Findings& warnings)
+      : kubectl_(std::move(kubectl)),
+        cluster_name_(std::move(cluster_name)),
+        progress_(progress),
+        warnings_(warnings) {}
+
+  absl::Status Discover() {
+    progress_.Set("");  // kubectl may be asking for a password.
+    absl::StatusOr<Kubectl::Served> served = kubectl_.Discover();
+    if (!served.ok()) return InFile(cluster_name_, served.status());
+    served_ = std::move(served->kinds);
+    if (!served->complete) {
+      AddFinding(warnings_, rules::input::kKindUnreadable,
+                 absl::StrCat("Some API groups of ", cluster_name_,
+                              " did not answer, so their kinds are left out."));
+    }
+    return absl::OkStatus();
+  }
+
+  // Does nothing for a kind that the cluster does not serve. An empty namespace is all.
+  absl::Status List(const ObjectKind& wanted, const std::string& namespace_name, Dump& dump) {
+    const auto kind = std::ranges::find_if(served_, [&wanted](const ObjectKind& served) {
+      return served.group == wanted.group && served.kind == wanted.kind;
+    });
+    if (kind == served_.end()) return absl::OkStatus();
+    const std::string resource = ResourceName(*kind);
+    const std::string scope = kind->namespaced ? namespace_name : "";
+    const auto everywhere = listed_.find({resource, ""});
+    if (everywhere != listed_.end() && everywhere->second) return absl::OkStatus();
+    const auto [attempt, first] = listed_.emplace(std::pair(resource, scope), false);
+    if (!first) return absl::OkStatus();
+
+    progress_.Set(absl::StrCat("listing ", resource, " of ", cluster_name_));
+    absl::StatusOr<Buffer> json = kubectl_.List(*kind, scope);
+    if (absl::IsPermissionDenied(json.status())) {
+      AddFinding(warnings_, rules::input::kKindUnreadable,
+                 Printable(absl::StrCat("Could not list ", resource, " of ", cluster_name_, ": ",
+                                        json.status().message())));
+      return absl::OkStatus();
+    }
+    if (!json.ok()) return json.status();
+    attempt->second = true;
+    if (IsNode(*kind)) dump.nodes_complete = true;
+    const DocumentOrigin origin{.name = Printable(absl::StrCat("kubectl get ", resource))};
+    return InFile(origin.name, ForEachDocument(*std::move(json), budget_, [&](std::string text) {
+                    return dump.objects.Add(std::move(text), origin);
+                  }));
+  }
+
+  const Kubectl& kubectl() const { return kubectl_; }
+
+ private:
+  Kubectl kubectl_;
+  std::string cluster_name_;
+  Progress& progress_;
+  Findings& warnings_;
+  InputBudget budget_;
+  std::vector<ObjectKind> served_;
+  std::map<std::pair<std::string, std::string>, bool> listed_;  // Whether it worked.
+};
+
+// Lists all but the Nodes, and returns whether the decision needs those. Companions, such as all
+// Pods, are listed only when there is a subject.
+absl::StatusOr<bool> ListFor(v1::Decision decision, const std::string& namespace_name,
+                             Lister& lister, Dump& dump) {
+  const std::vector<ObjectKind> kinds = ObjectSet::KindsRead(decision);
+  const auto brings_subjects = [decision](const ObjectKind& kind) {
+    return BringsSubjects(decision, kind);
+  };
+  for (const ObjectKind& kind : kinds) {
+    if (brings_subjects(kind)) KVERDICT_RETURN_IF_ERROR(lister.List(kind, namespace_name, dump));
+  }
+  if (!HoldsKind(dump.objects, brings_subjects)) return false;
+  // A Shoot's companions are in its control plane's namespace.
+  const std::string scope = decision == v1::DECISION_MCM_REPLICAS ? "" : namespace_name;
+  for (const ObjectKind& kind : kinds) {
+    // The core group serves the same Events.
+    if (brings_subjects(kind) || IsNode(kind) || kind.group == "events.k8s.io") continue;
+    KVERDICT_RETURN_IF_ERROR(lister.List(kind, scope, dump));
+  }
+  return std::ranges::any_of(kinds, IsNode);
+}
+
+ObjectKind NodeKind() { return {.group = "", .kind = "Node", .resource = "nodes"}; }
+
+absl::Status GatherWorkloadCluster(const ClusterOptions& options, Progress& progress,
+                                   Evidence& evidence) {
+  Dump& dump = evidence.workload_dump.emplace();
+  absl::Status copied;
+  evidence.dump.objects.ForEachDocument(
+      [&](std::string json) { copied.Update(dump.objects.Add(std::move(json))); });
+  KVERDICT_RETURN_IF_ERROR(copied);
+  Lister lister(Kubectl(options.workload_kubeconfig, "", options.request_timeout),
+                "the workload cluster", progress, evidence.warnings);
+  KVERDICT_RETURN_IF_ERROR(lister.Discover());
+  return lister.List(NodeKind(), "", dump);
+}
+
+}  // namespace
+
+absl::Status GatherCluster(const ClusterOptions& options, v1::DecideObjectsRequest& filters,
+                           Progress& progress, Evidence& evidence) {
+  // Their Nodes may be in a cluster that is not listed here.
+  const bool machines_from_files = HoldsKind(
+      evidence.dump.objects, [](const ObjectKind& kind) { return kind.kind == "Machine"; });
+  Lister lister(Kubectl(options.kubeconfig, options.context, options.request_timeout),
+                "the cluster", progress, evidence.warnings);
+  KVERDICT_RETURN_IF_ERROR(lister.Discover());
+  std::string scope = options.all_namespaces ? "" : options.namespace_name;
+  if (!options.all_namespaces && scope.empty()) scope = lister.kubectl().DefaultNamespace();
+  if (!scope.empty()) filters.add_namespaces(Printable(scope));
+  evidence.live_scope = scope.empty() ? "all namespaces" : absl::StrCat("namespace ", scope);
+
+  bool needs_nodes = false;
+  for (const DecisionInfo& info : kDecisions) {
+    if (!IsWanted(info.decision, filters)) continue;
+    const absl::StatusOr<bool> needs = ListFor(info.decision, scope, lister, evidence.dump);
+    if (!needs.ok()) return needs.status();
+    needs_nodes = needs_nodes || *needs;
+  }
+  for (const ObjectKind& kind : evidence.dump.objects.KindsReferenced()) {
+    KVERDICT_RETURN_IF_ERROR(lister.List(kind, scope, evidence.dump));
+  }
+  if (!needs_nodes) return absl::OkStatus();
+
+  // Nodes come last: one that joined between two lists must not look deleted.
+  if (!options.workload_kubeconfig.empty()) {
+    KVERDICT_RETURN_IF_ERROR(GatherWorkloadCluster(options, progress, evidence));
+  }
+  KVERDICT_RETURN_IF_ERROR(lister.List(NodeKind(), "", evidence.dump));
+  if (machines_from_files) {
+    evidence.dump.nodes_complete = false;
+    if (evidence.workload_dump.has_value()) evidence.workload_dump->nodes_complete = false;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace kverdict::cli

@@ -1,0 +1,53 @@
+// The flags of each command, as they were given. docs/command-line.md describes them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kverdict::cli {
+
+struct RemoteOptions {
+  std::string server;  // Empty: decide in-process.
+  bool tls = false;    // Any of the four below implies it.
+  std::string tls_ca;
+  std::string tls_cert;
+  std::string tls_key;
+  std::string tls_server_name;
+  std::string timeout = "1m";
+};
+
+struct ExplainOptions {
+  std::vector<std::string> files;
+  std::string now;
+  bool nodes_complete = false;
+  std::string output = "text";
+  bool verbose = false;
+  std::vector<std::string> decisions;
+  std::vector<std::string> namespaces;
+  std::vector<std::string> names;
+  std::vector<std::string> fail_on;
+  RemoteOptions remote;
+};
+
+// What `kubectl kverdict` takes besides.
+struct ClusterOptions {
+  std::string namespace_name;  // Empty: the context's.
+  bool all_namespaces = false;
+  std::string context;
+  std::string kubeconfig;
+  std::string workload_kubeconfig;
+  std::string request_timeout;
+};
+
+struct CallOptions {
+  std::string rpc;
+  std::string file;
+  RemoteOptions remote;
+};
+
+struct RulesOptions {
+  std::string pattern = "*";
+  std::string output = "text";
+};
+
+}  // namespace kverdict::cli

@@ -1,0 +1,154 @@
+#include "cli/remote.h"
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/security/credentials.h>
+
+#include <algorithm>
+#include <future>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "cli/input/files.h"
+#include "kverdict/v1/service.grpc.pb.h"
+#include "values/errors.h"
+#include "values/text.h"
+#include "values/time.h"
+
+namespace kverdict::cli {
+namespace {
+
+using google::protobuf::Message;
+
+constexpr size_t kMessageBytes = size_t{1} << 20;
+// A document's tag and length.
+constexpr size_t kFramingBytes = 6;
+
+absl::Status ReadPem(absl::string_view flag, const std::string& path, std::string& pem) {
+  if (path.empty()) return absl::OkStatus();
+  const File file = ReadFile(path);
+  if (!file.content.ok()) {
+    return InvalidField(flag, absl::StrCat(path, ": ", file.content.status().message()));
+  }
+  pem = std::string(file.content->view());
+  if (absl::StrContains(pem, "-----BEGIN ")) return absl::OkStatus();
+  return InvalidField(flag, absl::StrCat(path, " is not a PEM file"));
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
+    const RemoteOptions& options) {
+  if (options.tls_cert.empty() != options.tls_key.empty()) {
+    return absl::InvalidArgumentError("give --tls-cert and --tls-key together");
+  }
+  if (!options.tls && options.tls_ca.empty() && options.tls_cert.empty() &&
+      options.tls_server_name.empty()) {
+    return grpc::InsecureChannelCredentials();
+  }
+  grpc::SslCredentialsOptions tls;
+  KVERDICT_RETURN_IF_ERROR(ReadPem("--tls-ca", options.tls_ca, tls.pem_root_certs));
+  KVERDICT_RETURN_IF_ERROR(ReadPem("--tls-cert", options.tls_cert, tls.pem_cert_chain));
+  KVERDICT_RETURN_IF_ERROR(ReadPem("--tls-key", options.tls_key, tls.pem_private_key));
+  return grpc::SslCredentials(tls);
+}
+
+absl::Status Outcome(const grpc::Status& result, absl::string_view server) {
+  absl::Status status(static_cast<absl::StatusCode>(result.error_code()), result.error_message());
+  if (status.ok() || IsAnswer(status)) return status;
+  if (absl::IsDeadlineExceeded(status)) {
+    return {status.code(),
+            absl::StrCat("the server at ", server, " did not answer within --timeout")};
+  }
+  if (absl::IsUnavailable(status)) {
+    return {status.code(),
+            absl::StrCat("cannot reach the server at ", server,
+                         "; check the address and the --tls flags: ", status.message())};
+  }
+  return {status.code(), absl::StrCat("the server at ", server, " failed: ", status.ToString())};
+}
+
+// The server saw neither the files' names nor what was skipped, so ours say more.
+void PutOwnWarningsFirst(const ObjectSet& objects, v1::DecideObjectsResponse& response) {
+  google::protobuf::RepeatedPtrField<v1::Finding> theirs;
+  theirs.Swap(response.mutable_warnings());
+  absl::flat_hash_set<std::string> own_rules;
+  for (v1::Finding& warning : objects.Warnings()) {
+    own_rules.insert(warning.rule());
+    *response.add_warnings() = std::move(warning);
+  }
+  for (v1::Finding& warning : theirs) {
+    if (!own_rules.contains(warning.rule())) *response.add_warnings() = std::move(warning);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Remote> Remote::Open(const RemoteOptions& options) {
+  const absl::StatusOr<absl::Duration> timeout = ParseGoDuration(options.timeout);
+  if (!timeout.ok() || *timeout == absl::ZeroDuration()) {
+    return InvalidField("--timeout", absl::StrCat(Quoted(options.timeout),
+                                                  " is not a duration above 0, such as 30s"));
+  }
+  const auto credentials = Credentials(options);
+  if (!credentials.ok()) return credentials.status();
+  grpc::ChannelArguments arguments;
+  // One result, such as a health check with all its machines, cannot be split.
+  arguments.SetMaxReceiveMessageSize(256 << 20);
+  // The lookup of a service config in DNS only delays the one call.
+  arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  if (!options.tls_server_name.empty()) arguments.SetSslTargetNameOverride(options.tls_server_name);
+
+  Remote remote;
+  remote.server_ = options.server;
+  remote.timeout_ = std::min(*timeout, absl::Hours(24 * 365));  // The deadline must not overflow.
+  remote.channel_ = grpc::CreateCustomChannel(options.server, *credentials, arguments);
+  return remote;
+}
+
+absl::Status Remote::Call(const std::string& method, const Message& request,
+                          Message& response) const {
+  grpc::ClientContext context;
+  context.set_deadline(absl::ToChronoTime(absl::Now() + timeout_));
+  const std::string path = absl::StrCat("/", v1::DecisionService::service_full_name(), "/", method);
+  grpc::TemplatedGenericStub<Message, Message> stub(channel_);
+  const auto finished = std::make_shared<std::promise<grpc::Status>>();
+  stub.UnaryCall(&context, path, grpc::StubOptions(), &request, &response,
+                 [finished](grpc::Status status) { finished->set_value(std::move(status)); });
+  return Outcome(finished->get_future().get(), server_);
+}
+
+absl::Status Remote::Decide(const ObjectSet& objects, const v1::DecideObjectsRequest& options,
+                            v1::DecideObjectsResponse& response) const {
+  grpc::ClientContext context;
+  context.set_deadline(absl::ToChronoTime(absl::Now() + timeout_));
+  const auto stub = v1::DecisionService::NewStub(channel_);
+  const auto stream = stub->DecideObjects(&context);
+
+  v1::DecideObjectsRequest part = options;
+  if (objects.skipped_kindless_object()) part.set_nodes_complete(false);
+  size_t size = part.ByteSizeLong();
+  bool open = true;  // Why a write failed comes with `Finish`.
+  objects.ForEachDocument([&](std::string json) {
+    if (size + json.size() > kMessageBytes) {
+      open = open && stream->Write(part);
+      part.Clear();
+      size = 0;
+    }
+    size += json.size() + kFramingBytes;
+    part.add_documents(std::move(json));
+  });
+  if (open && stream->Write(part)) stream->WritesDone();
+
+  for (v1::DecideObjectsResponse answer; stream->Read(&answer);) response.MergeFrom(answer);
+  PutOwnWarningsFirst(objects, response);
+  return Outcome(stream->Finish(), server_);
+}
+
+bool IsAnswer(const absl::Status& status) {
+  return absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status) ||
+         absl::IsResourceExhausted(status);
+}
+
+}  // namespace kverdict::cli

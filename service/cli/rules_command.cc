@@ -1,0 +1,78 @@
+#include <unistd.h>
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "cli/commands.h"
+#include "cli/exit_status.h"
+#include "cli/names.h"
+#include "cli/output/terminal.h"
+#include "values/text.h"
+
+namespace kverdict::cli {
+namespace {
+
+using Rules = std::vector<const Rule*>;
+
+std::string AsText(const Rules& rules) {
+  const Terminal terminal = Terminal::Of(STDOUT_FILENO);
+  std::string out;
+  for (const Rule* rule : rules) {
+    absl::StrAppend(&out, out.empty() ? "" : "\n", terminal.Paint(rule->id, Ink::kBold), "\n",
+                    terminal.Paragraph(2, rule->summary),
+                    terminal.Paragraph(2, "Remedy:", Ink::kFaint, rule->remedy));
+  }
+  return out;
+}
+
+std::string AsJson(const Rules& rules) {
+  std::string out;
+  for (const Rule* rule : rules) {
+    out += out.empty() ? "[\n {\n  \"id\": " : ",\n {\n  \"id\": ";
+    AppendJsonString(out, rule->id);
+    out += ",\n  \"summary\": ";
+    AppendJsonString(out, rule->summary);
+    out += ",\n  \"remedy\": ";
+    AppendJsonString(out, rule->remedy);
+    out += "\n }";
+  }
+  return out + "\n]\n";
+}
+
+std::string MarkdownCell(absl::string_view text) {
+  return absl::StrReplaceAll(text, {{"|", "\\|"}, {"<", "\\<"}, {"*", "\\*"}, {"$", "\\$"}});
+}
+
+// A table for each prefix of the ids, in the order in which they first appear.
+std::string AsMarkdown(Rules rules) {
+  const auto prefix_of = [](const Rule* rule) { return rule->id.substr(0, rule->id.find('.')); };
+  std::string out;
+  while (!rules.empty()) {
+    const absl::string_view prefix = prefix_of(rules.front());
+    absl::StrAppend(&out, out.empty() ? "" : "\n", "## `", prefix,
+                    ".*`\n\n| rule | summary | remedy |\n| --- | --- | --- |\n");
+    const auto in_table = [&](const Rule* rule) { return prefix_of(rule) == prefix; };
+    for (const Rule* rule : rules) {
+      if (!in_table(rule)) continue;
+      absl::StrAppend(&out, "| `", rule->id, "` | ", MarkdownCell(rule->summary), " | ",
+                      MarkdownCell(rule->remedy), " |\n");
+    }
+    std::erase_if(rules, in_table);
+  }
+  return out;
+}
+
+}  // namespace
+
+int ListRules(const RulesOptions& options) {
+  const absl::StatusOr<Rules> rules = MatchRules(options.pattern);
+  if (!rules.ok()) return Fail(rules.status());
+  PrintResult(options.output == "json"       ? AsJson(*rules)
+              : options.output == "markdown" ? AsMarkdown(*rules)
+                                             : AsText(*rules));
+  return kExitDecided;
+}
+
+}  // namespace kverdict::cli

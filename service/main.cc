@@ -1,0 +1,225 @@
+// The command line's grammar. The binary is also kubectl's plugin, under the name kubectl-kverdict.
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <string>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "cli/commands.h"
+#include "cli/exit_status.h"
+#include "cli/output/terminal.h"
+#include "server/flags.h"
+#include "server/serve.h"
+#include "version.h"
+
+namespace kverdict::cli {
+namespace {
+
+constexpr const char* kExitStatuses =
+    "Exit status:\n"
+    "  0  all decided\n"
+    "  1  a subject or an item has an error, or there is none\n"
+    "  2  wrong usage, unreadable input or an unreachable server\n"
+    "  3  a --fail-on rule fired";
+
+// Help prints the examples as they are written here.
+class Help : public CLI::Formatter {
+ public:
+  std::string make_footer(const CLI::App* /*command*/) const override { return ""; }
+
+  std::string make_help(const CLI::App* command, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    std::string help = CLI::Formatter::make_help(command, std::move(name), mode);
+    help.erase(help.find_last_not_of(" \n") + 1);
+    return absl::StrCat(help, command->get_footer().empty() ? "" : "\n\n", command->get_footer(),
+                        "\n");
+  }
+};
+
+// An empty value is most often an unset shell variable, and must not pass for "not given".
+template <typename Value>
+CLI::Option* AddValue(CLI::App& command, const std::string& name, const std::string& placeholder,
+                      Value& value, const std::string& description) {
+  const auto not_empty = [](const std::string& text) -> std::string {
+    return text.empty() ? "the value is empty" : "";
+  };
+  return command.add_option(name, value, description)->type_name(placeholder)->check(not_empty);
+}
+
+void AddRemoteFlags(CLI::App& command, RemoteOptions& options) {
+  const auto add = [&command](const char* name, const char* placeholder, const char* variable,
+                              std::string& value, const char* description) {
+    AddValue(command, name, placeholder, value, description)->envname(variable)->group("Server");
+  };
+  add("--server", "ADDR", "KVERDICT_SERVER", options.server,
+      "Decide on the kverdict server at HOST:PORT or unix:PATH");
+  add("--timeout", "DURATION", "KVERDICT_TIMEOUT", options.timeout,
+      "How long to wait for the server (default: 1m)");
+  command.add_flag("--tls", options.tls, "Use TLS; each flag below implies it")
+      ->envname("KVERDICT_TLS")
+      ->group("Server");
+  add("--tls-ca", "FILE", "KVERDICT_TLS_CA", options.tls_ca,
+      "Trust these CAs instead of the system's");
+  add("--tls-cert", "FILE", "KVERDICT_TLS_CERT", options.tls_cert, "The client's certificate");
+  add("--tls-key", "FILE", "KVERDICT_TLS_KEY", options.tls_key, "That certificate's key");
+  add("--tls-server-name", "NAME", "KVERDICT_TLS_SERVER_NAME", options.tls_server_name,
+      "Expect this name in the server's certificate");
+}
+
+// Those that `explain` and the plugin share.
+void AddReportFlags(CLI::App& command, ExplainOptions& options) {
+  AddValue(command, "--now", "TIME", options.now,
+           "Judge as of an RFC 3339 time, 'latest' (the newest time in the input) or an offset "
+           "such as +10m (default: a must-gather's time, else the clock)");
+  AddValue(command, "-o,--output", "FORMAT", options.output, "The format (default: text)")
+      ->check(CLI::IsMember({"text", "json", "yaml"}));
+  command.add_flag("-v,--verbose", options.verbose,
+                   "Also show the findings of healthy subjects, and patches");
+  AddValue(command, "--decision", "NAME", options.decisions,
+           "Only these of remediation, machine-phase, mcm-replicas and restrictions")
+      ->delimiter(',');
+  AddValue(command, "--name", "NAME", options.names, "Only subjects with these names")
+      ->delimiter(',');
+  AddValue(command, "--fail-on", "RULE", options.fail_on,
+           "Exit with 3 if such a rule fires; a pattern such as 'mcm.*' works too")
+      ->delimiter(',');
+  AddRemoteFlags(command, options.remote);
+}
+
+struct Invocation {
+  server::ServeOptions serve;
+  ExplainOptions explain;
+  ClusterOptions cluster;
+  CallOptions call;
+  RulesOptions rules;
+};
+
+void AddExplain(CLI::App& app, ExplainOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("explain", "Decide about Kubernetes objects, and say why");
+  AddValue(command, "-f,--filename", "PATH", options.files,
+           "JSON or YAML: a file, a directory, an archive, or - for standard input")
+      ->required();
+  AddValue(command, "-n,--namespace", "NAME", options.namespaces,
+           "Only subjects in these namespaces")
+      ->delimiter(',');
+  command.add_flag("--nodes-complete", options.nodes_complete,
+                   "The input holds every Node, so an absent one was deleted");
+  AddReportFlags(command, options);
+  command.footer(absl::StrCat(
+      "Examples:\n"
+      "  kverdict explain -f must-gather.tar.gz\n"
+      "  kubectl get machinehealthchecks,machines,nodes -A -o yaml | kverdict explain -f -\n"
+      "  kverdict explain -f dump/ --now latest+10m --fail-on 'remediation.too-many-*'\n\n",
+      kExitStatuses));
+}
+
+void AddCall(CLI::App& app, CallOptions& options) {
+  CLI::App& command = *app.add_subcommand("call", "Answer one typed request, as JSON");
+  AddValue(command, "rpc", "NAME", options.rpc,
+           "EvaluateRemediation, ComputeMcmReplicas, DeriveMachinePhase, ExplainRestrictions, "
+           "BatchDecide or DecideObjects")
+      ->required();
+  AddValue(command, "-f,--filename", "FILE", options.file,
+           "The request in JSON or YAML, or - for standard input")
+      ->required();
+  AddRemoteFlags(command, options.remote);
+  command.footer(
+      "Example:\n"
+      "  echo '{\"hibernationEnabled\": true}' | kverdict call ComputeMcmReplicas -f -");
+}
+
+void AddRulesAndVersion(CLI::App& app, RulesOptions& options) {
+  CLI::App& command = *app.add_subcommand("rules", "List the rules, with their remedies");
+  AddValue(command, "id", "RULE", options.pattern, "Only this rule, or a pattern such as 'mcm.*'");
+  AddValue(command, "-o,--output", "FORMAT", options.output, "The format (default: text)")
+      ->check(CLI::IsMember({"text", "json", "markdown"}));
+  command.footer("Example:\n  kverdict rules remediation.too-many-unhealthy");
+  app.add_subcommand("version", "Print the version")->footer("");
+}
+
+void DefineCommands(CLI::App& app, Invocation& given) {
+  app.name("kverdict");
+  app.description("Decides about Kubernetes machines and workloads, and says why.");
+  AddExplain(app, given.explain);
+  AddCall(app, given.call);
+  AddRulesAndVersion(app, given.rules);
+  app.footer(absl::StrCat("For a live cluster, run kubectl kverdict.\n\n", kExitStatuses));
+}
+
+void DefinePlugin(CLI::App& app, Invocation& given) {
+  app.name("kubectl kverdict");
+  app.description("Explains the machines and workloads of a live cluster. It only reads.");
+  ClusterOptions& cluster = given.cluster;
+  CLI::Option* const one = AddValue(app, "-n,--namespace", "NAME", cluster.namespace_name,
+                                    "The subjects' namespace (default: the context's)");
+  app.add_flag("-A,--all-namespaces", cluster.all_namespaces, "Every namespace")->excludes(one);
+  AddValue(app, "--context", "NAME", cluster.context, "As for kubectl");
+  AddValue(app, "--kubeconfig", "FILE", cluster.kubeconfig, "As for kubectl");
+  AddValue(app, "--request-timeout", "DURATION", cluster.request_timeout, "As for kubectl");
+  AddValue(app, "--workload-kubeconfig", "FILE", cluster.workload_kubeconfig,
+           "The cluster that has the Nodes of Cluster API's Machines");
+  AddValue(app, "-f,--filename", "PATH", given.explain.files,
+           "Further objects that the cluster lacks, such as Recommendations");
+  AddReportFlags(app, given.explain);
+  AddRulesAndVersion(app, given.rules);
+  app.footer(
+      absl::StrCat("Examples:\n"
+                   "  kubectl kverdict -n openshift-machine-api\n"
+                   "  kubectl kverdict -n fleet --workload-kubeconfig prod.kubeconfig\n\n",
+                   kExitStatuses));
+}
+
+int Dispatch(const std::string& command, const Invocation& given) {
+  if (command == "explain") return Explain(given.explain);
+  if (command == "call") return Call(given.call);
+  if (command == "rules") return ListRules(given.rules);
+  PrintResult(absl::StrCat("kverdict ", service::Version(), "\n"));
+  return kExitDecided;
+}
+
+int Run(int argc, char** argv) {
+  const bool plugin = absl::EndsWith(argv[0], "kubectl-kverdict");
+  Invocation given;
+  CLI::App app;
+  app.formatter(std::make_shared<Help>());
+  app.require_subcommand(0, 1);
+  (plugin ? DefinePlugin : DefineCommands)(app, given);
+  app.set_version_flag("--version", absl::StrCat("kverdict ", service::Version()));
+  const auto command = [&app] {
+    return app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name();
+  };
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    PrintError(absl::StrCat(error.what(), "; see ", app.get_name(), command().empty() ? "" : " ",
+                            command(), " --help"));
+    return kExitFailed;
+  }
+  if (!command().empty()) return Dispatch(command(), given);
+  if (plugin) return ExplainCluster(given.explain, given.cluster);
+  PrintDiagnostic(app.help());
+  return kExitFailed;
+}
+
+}  // namespace
+}  // namespace kverdict::cli
+
+int main(int argc, char** argv) {
+  namespace cli = kverdict::cli;
+  try {
+    const int status = cli::Run(argc, argv);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+    std::fputs("kverdict: the result could not be written\n", stderr);
+  } catch (const std::bad_alloc&) {
+    std::fputs("kverdict: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kverdict: %s\n", error.what());
+  }
+  return cli::kExitFailed;
+}
