@@ -37,6 +37,7 @@ class Checks {
 
   Timers Start(const Conditions& conditions, absl::Time now) const;
 
+  bool empty() const { return checks_.empty(); }
   bool Watches(absl::string_view type) const { return FirstOfType(type) != nullptr; }
   bool Matches(absl::string_view type, absl::string_view status) const {
     return Shortest(type, status) != nullptr;

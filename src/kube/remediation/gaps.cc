@@ -1,0 +1,82 @@
+#include "kube/remediation/gaps.h"
+
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "kube/remediation/api.h"
+#include "values/errors.h"
+#include "values/text.h"
+
+namespace kverdict::kube::remediation {
+namespace {
+
+std::string Named(absl::string_view kind, const Gaps::Names& names) {
+  return absl::StrCat("the ", kind, names.size() == 1 ? " " : "s ", NameSome(names));
+}
+
+std::string DescribeAbsentNodes(const Gaps& gaps) {
+  return absl::StrCat(
+      "The input lacks ", Named("Node", gaps.absent_nodes), ". ",
+      gaps.nodes_complete_disregarded
+          ? "--nodes-complete has no effect: no Node of the input is this cluster's, or some have "
+            "no name."
+          : "If it holds every Node of the cluster, pass --nodes-complete to take the others as "
+            "deleted.");
+}
+
+std::string Describe(const Gaps& gaps, const HealthCheck& check) {
+  std::vector<std::string> sentences;
+  const auto say = [&](const auto&... words) { sentences.push_back(absl::StrCat(words...)); };
+  if (gaps.cluster) {
+    say("The input lacks the Cluster ", Echo(NamespaceOrDefault(check.object->namespace_name)), "/",
+        Echo(check.cluster_name), ", which may be paused or not ready.");
+  }
+  if (!gaps.absent_nodes.empty()) say(DescribeAbsentNodes(gaps));
+  if (!gaps.ambiguous_nodes.empty()) {
+    say("The input has several candidates, with different uids, for ",
+        Named("Node", gaps.ambiguous_nodes), ".");
+  }
+  if (!gaps.other_instance_nodes.empty()) {
+    say("The provider ID of ", Named("Node", gaps.other_instance_nodes),
+        " is not that of the Machine, as happens with another cluster's Nodes.");
+  }
+  if (gaps.masked_selector)
+    say("An anonymiser has masked the selector, so its Machines are unknown.");
+  if (!gaps.masked_machines.empty()) {
+    say("An anonymiser has masked the name of ", Named("Machine", gaps.masked_machines), ".");
+  }
+  if (!gaps.masked_nodes.empty()) {
+    say("An anonymiser has masked what identifies ", Named("Node", gaps.masked_nodes), ".");
+  }
+  if (gaps.machines)
+    say("Machines that the health check watches are missing too, as are their Nodes.");
+  return absl::StrJoin(sentences, " ");
+}
+
+std::string FetchCommands(const Gaps& gaps, const HealthCheck& check) {
+  const bool masked = gaps.masked_selector || !gaps.masked_machines.empty();
+  std::vector<Kind> kinds;
+  if (gaps.masked_selector) kinds.push_back(HealthCheckKind(check.object->group));
+  if (gaps.cluster) kinds.push_back(kCluster);
+  if (gaps.machines || masked || !gaps.masked_nodes.empty()) {
+    kinds.push_back(MachineKind(check.object->group));
+  }
+  std::vector<std::string> commands;
+  if (!kinds.empty()) {
+    commands.push_back(KubectlGet(kinds, NamespaceOrDefault(check.object->namespace_name)));
+  }
+  if (gaps.machines || masked || !gaps.absent_nodes.empty() || gaps.UnclearNodes()) {
+    commands.push_back(absl::StrCat(KubectlGet({kNode}),
+                                    check.openshift() ? "" : " --kubeconfig WORKLOAD_KUBECONFIG"));
+  }
+  return absl::StrJoin(commands, "; ");
+}
+
+}  // namespace
+
+absl::Status ReportGaps(const Gaps& gaps, const HealthCheck& check) {
+  return MissingEvidence(Describe(gaps, check), FetchCommands(gaps, check));
+}
+
+}  // namespace kverdict::kube::remediation

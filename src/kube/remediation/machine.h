@@ -1,0 +1,42 @@
+#pragma once
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "kube/object.h"
+#include "kverdict/v1/remediation.pb.h"
+#include "remediation/checks.h"
+#include "remediation/health.h"
+
+// Reads Machines and Nodes into typed facts. A time is read only if a timer starts from it, so that
+// an unreadable one elsewhere does no harm.
+namespace kverdict::kube::remediation {
+
+namespace core = ::kverdict::remediation;
+
+// What a Machine says about its Node.
+struct NodeReference {
+  absl::string_view name;  // Empty if there is no Node to look for.
+  absl::string_view provider_id;
+  bool reported_gone = false;  // Its controller has seen the Node, or the instance, disappear.
+};
+
+// Fills in all but the external request and what the Node has to tell: `node_state` is NOT_JOINED.
+absl::StatusOr<NodeReference> ReadMachine(const Object& object, const core::Context& context,
+                                          v1::RemediationMachine& machine);
+
+bool HasStartupTimer(const core::Context& context, const v1::RemediationMachine& machine,
+                     const NodeReference& node);
+
+// Appends those of a Node's conditions that start a timer.
+absl::Status ReadNodeConditions(const Object& node, const core::Checks& checks,
+                                core::Conditions& conditions);
+
+// Whether a Cluster API Machine has the condition NodeReady, which mirrors its Node's Ready.
+bool MirrorsNode(const Object& machine);
+
+// As ReadNodeConditions, from that mirror.
+absl::Status ReadMirroredNodeCondition(const Object& machine, const core::Checks& checks,
+                                       core::Conditions& conditions);
+
+}  // namespace kverdict::kube::remediation

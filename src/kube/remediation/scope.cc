@@ -1,0 +1,74 @@
+#include "kube/remediation/scope.h"
+
+#include "kube/field.h"
+#include "kube/remediation/api.h"
+
+namespace kverdict::kube::remediation {
+
+Scope::Scope(const Index& index, const NodeDirectory& nodes, absl::string_view group,
+             absl::string_view namespace_name)
+    : index_(index),
+      directory_(nodes),
+      group_(group),
+      namespace_name_(NamespaceOrDefault(namespace_name)),
+      machines_(index.In(MachineKind(group), namespace_name)) {
+  for (const Object* machine : index.In(MachineKind(group), namespace_name)) {
+    if (machine->json["metadata"]["labels"].type() == Json::Type::kObject) continue;
+    Reading reading(*machine);
+    if (reading.root()["metadata"]["labels"].IsObject() || reading.ok()) continue;
+    const absl::string_view cluster_name =
+        group == kClusterApiGroup ? machine->json["spec"]["clusterName"].text() : "";
+    unreadable_labels_.try_emplace(cluster_name, reading.status());
+  }
+}
+
+const absl::StatusOr<Cluster>* Scope::ClusterOf(const HealthCheck& check) {
+  auto known = clusters_.find(check.cluster_name);
+  if (known == clusters_.end()) {
+    const Object* cluster = index_.Find(kCluster, namespace_name_, check.cluster_name);
+    if (cluster == nullptr) return nullptr;
+    known = clusters_.try_emplace(check.cluster_name, ReadCluster(*cluster)).first;
+  }
+  return &known->second;
+}
+
+const ClusterNodes& Scope::NodesOf(const HealthCheck& check) {
+  if (const auto known = nodes_.find(check.cluster_name); known != nodes_.end()) {
+    return known->second;
+  }
+  Selector whole_cluster;
+  if (!check.openshift()) whole_cluster.Require(kClusterNameKey, check.cluster_name);
+  return nodes_
+      .try_emplace(check.cluster_name, directory_, check.cluster_name, namespace_name_,
+                   machines_.Select(whole_cluster))
+      .first->second;
+}
+
+absl::StatusOr<std::vector<const Object*>> Scope::MachinesOf(const HealthCheck& check) const {
+  for (const absl::string_view cluster_name : {check.cluster_name, absl::string_view()}) {
+    const auto unreadable = unreadable_labels_.find(cluster_name);
+    if (unreadable != unreadable_labels_.end()) return unreadable->second;
+  }
+  return machines_.Select(check.selector);
+}
+
+Objects Scope::WatchersOf(const Object& machine) {
+  if (!watchers_) watchers_ = FindWatchers();
+  const auto found = watchers_->find(&machine);
+  return found == watchers_->end() ? Objects() : Objects(found->second);
+}
+
+Scope::Watchers Scope::FindWatchers() const {
+  Watchers watchers;
+  for (const Object* object : index_.In(HealthCheckKind(group_), namespace_name_)) {
+    const absl::StatusOr<HealthCheck> check = ReadHealthCheck(*object);
+    if (!check.ok() || check->request.paused() || check->selector_masked) continue;
+    for (const Object* machine : machines_.Select(check->selector)) {
+      auto& of_machine = watchers[machine];
+      if (of_machine.size() < kNamedWatchers + 2) of_machine.push_back(object);
+    }
+  }
+  return watchers;
+}
+
+}  // namespace kverdict::kube::remediation
