@@ -1,0 +1,26 @@
+#pragma once
+
+#include "absl/status/status.h"
+#include "kube/index.h"
+#include "kube/phase/machine.h"
+#include "kube/reader.h"
+
+namespace kverdict::kube::phase {
+
+inline constexpr KindUse kClusterApiMachines = {{"cluster.x-k8s.io", "Machine", "machines"}, R"(
+    metadata{annotations{cluster.x-k8s.io/paused,cluster.x-k8s.io/delete-machine,
+                         machine.cluster.x-k8s.io/exclude-node-draining,
+                         pre-drain.delete.hook.machine.cluster.x-k8s.io*,
+                         pre-terminate.delete.hook.machine.cluster.x-k8s.io*}},
+    spec{clusterName,failureDomain},
+    status{failureDomain,conditions{type,status,reason},
+           initialization{bootstrapDataSecretCreated,infrastructureProvisioned},
+           deprecated{v1beta1{failureReason,failureMessage,conditions{type,status}}},
+           bootstrapReady,infrastructureReady,failureReason,failureMessage,
+           v1beta2{conditions{type,status,reason}}})"};
+inline constexpr KindUse kClusters = {{"cluster.x-k8s.io", "Cluster", "clusters"}, "spec{paused}"};
+
+// Fills in all of `request` but `now`.
+absl::Status ReadClusterApiMachine(const Object& machine, const Index& index, Request& request);
+
+}  // namespace kverdict::kube::phase
