@@ -421,7 +421,7 @@ type ComputeMcmReplicasRequest struct {
 	// The Deployment `kube-apiserver` has `spec.replicas: 0`. Unset: it is up, or was not looked at.
 	ApiServerScaledDown bool `protobuf:"varint,12,opt,name=api_server_scaled_down,json=apiServerScaledDown,proto3" json:"api_server_scaled_down,omitempty"`
 	// The Shoot's control-plane namespace, such as `shoot--dev--a`. It changes no answer; it only
-	// completes the commands in remedies. Empty, or not a namespace's name: they say `NAMESPACE`.
+	// completes the commands in remedies. Empty: they say `NAMESPACE`.
 	ControlPlaneNamespace string `protobuf:"bytes,13,opt,name=control_plane_namespace,json=controlPlaneNamespace,proto3" json:"control_plane_namespace,omitempty"`
 	unknownFields         protoimpl.UnknownFields
 	sizeCache             protoimpl.SizeCache

@@ -255,7 +255,7 @@ class ComputeMcmReplicasRequest(google.protobuf.message.Message):
     """The Deployment `kube-apiserver` has `spec.replicas: 0`. Unset: it is up, or was not looked at."""
     control_plane_namespace: builtins.str
     """The Shoot's control-plane namespace, such as `shoot--dev--a`. It changes no answer; it only
-    completes the commands in remedies. Empty, or not a namespace's name: they say `NAMESPACE`.
+    completes the commands in remedies. Empty: they say `NAMESPACE`.
     """
     @property
     def now(self) -> google.protobuf.timestamp_pb2.Timestamp:
