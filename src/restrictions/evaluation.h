@@ -1,0 +1,131 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "kverdict/v1/restrictions.pb.h"
+#include "restrictions/amounts.h"
+#include "restrictions/ledger.h"
+#include "restrictions/settings.h"
+#include "rules/restrictions.h"
+
+// The state that the steps work on: the request's values, parsed once, and the values in the
+// making.
+namespace kverdict::restrictions {
+
+namespace rule = ::kverdict::rules::restrictions;
+
+// With no more than this, a pod's totals fit an int64.
+inline constexpr int kMaxContainers = 1000;
+
+// How many objects are held against each container for one bound. Further, looser ones cannot
+// change the answer, and listing them would make it grow as containers times objects.
+inline constexpr size_t kMaxListedPerBound = 8;
+
+struct Container {
+  const v1::WorkloadContainer* facts = nullptr;
+  int template_index = 0;  // In `initContainers` or `containers`.
+
+  Values current;
+  Values original;     // Where unset, the current value stands in.
+  Values given;        // The request's `recommended`, as it is.
+  Values recommended;  // `current` overlaid with the recommendation.
+  Values values;       // What the steps so far allow; in the end, the effective values.
+  Values permitted;    // `values` as step 8 first left them.
+  bool frozen = false;
+
+  PerResource<Amount> usage;
+  PerResource<Amount> vpa_min;
+  PerResource<Amount> vpa_max;
+  PerField<int> increases_today = {};
+  PerField<int> increases_this_week = {};
+  std::unique_ptr<SizeSettings> own_settings;  // Null without a layer of its own.
+
+  const std::string& name() const { return facts->name(); }
+  bool injected() const { return facts->injected(); }
+  bool in_pod() const { return !facts->not_found(); }
+  bool is_plain_init() const { return facts->role() == v1::CONTAINER_ROLE_INIT; }
+  bool is_native_sidecar() const { return facts->role() == v1::CONTAINER_ROLE_SIDECAR; }
+  bool in_init_list() const { return is_plain_init() || is_native_sidecar(); }
+  bool in_template() const { return !injected() || facts->placeholder(); }
+
+  bool Changed(Resource resource) const {
+    return values[RequestOf(resource)] != current[RequestOf(resource)] ||
+           values[LimitOf(resource)] != current[LimitOf(resource)];
+  }
+  void Keep(Resource resource) {
+    values[RequestOf(resource)] = current[RequestOf(resource)];
+    values[LimitOf(resource)] = current[LimitOf(resource)];
+  }
+};
+
+// What one LimitRange item demands of one resource.
+struct Range {
+  absl::string_view origin;
+  Amount min;
+  Amount max;
+  Amount milli_ratio;
+};
+
+struct Quota {
+  absl::string_view origin;
+  Field field = kCpuRequest;
+  int64_t hard = 0;
+  Amount used;
+};
+
+struct HpaTarget {
+  const v1::HpaTarget* facts = nullptr;
+  Resource resource = kCpu;
+  Amount usage;
+};
+
+struct Evaluation {
+  Evaluation(const v1::ExplainRestrictionsRequest& facts, v1::ExplainRestrictionsResponse& response)
+      : request(facts), ledger(response) {}
+
+  const v1::ExplainRestrictionsRequest& request;
+  Ledger ledger;
+  absl::Time now;
+  Settings settings;
+  bool automated = false;  // Decided by step 1.
+
+  std::vector<Container> containers;  // In the request's order.
+  std::vector<Container*> containers_by_name;
+  PerResource<Amount> overhead;
+  absl::Time last_increase = absl::InfinitePast();
+  absl::Time last_decrease = absl::InfinitePast();
+
+  Values defaults;  // From the LimitRanges.
+  PerResource<std::vector<Range>> container_ranges;
+  PerResource<std::vector<Range>> pod_ranges;
+  std::vector<Quota> quotas;
+  // The origins of the objects that do not let a container go without a CPU limit.
+  std::vector<absl::string_view> ranges_needing_cpu_limit;
+  std::vector<absl::string_view> quotas_needing_cpu_limit;
+  std::vector<PerResource<int64_t>> nodes;
+  std::vector<HpaTarget> hpa_targets;
+
+  bool Is(v1::WorkloadKind kind) const { return request.kind() == kind; }
+  bool RunsJobs() const { return Is(v1::WORKLOAD_KIND_JOB) || Is(v1::WORKLOAD_KIND_CRON_JOB); }
+
+  const SizeSettings& SettingsOf(const Container& container) const {
+    return container.own_settings ? *container.own_settings : settings.sizes;
+  }
+
+  // Null if there is none of that name.
+  Container* FindContainer(const std::string& name) {
+    const auto found = std::partition_point(
+        containers_by_name.begin(), containers_by_name.end(),
+        [&name](const Container* container) { return container->name() < name; });
+    return found != containers_by_name.end() && (*found)->name() == name ? *found : nullptr;
+  }
+};
+
+}  // namespace kverdict::restrictions
