@@ -39,7 +39,7 @@ void FreezeContainers(Evaluation& run) {
   for (Container& container : run.containers) {
     if (container.injected()) {
       Freeze(run, container, rule::kSidecar, {},
-             container.in_pod()
+             container.in_pod() || container.in_template()
                  ? "An injector, not the template, sets this sidecar's values"
                  : "Neither the template nor a pod has this container; unless its name is wrong, "
                    "an injector sets its values",

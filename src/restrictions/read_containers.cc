@@ -35,8 +35,8 @@ absl::Status CheckIdentity(const v1::WorkloadContainer& facts) {
   if (facts.placeholder() && !facts.injected()) {
     return InvalidField("placeholder", "only an injected container has one; set injected too");
   }
-  if (facts.not_found() && (!facts.injected() || facts.placeholder() || facts.has_resources())) {
-    return InvalidField("not_found", "give it with injected, and without placeholder or resources");
+  if (facts.not_found() && (!facts.injected() || facts.has_resources())) {
+    return InvalidField("not_found", "give it with injected, and without resources");
   }
   return absl::OkStatus();
 }
