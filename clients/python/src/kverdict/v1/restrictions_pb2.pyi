@@ -6,7 +6,7 @@ the rest back.
 
 A "quantity" is a string in Kubernetes' notation, such as `250m`, `1.5` or `512Mi`. It is rounded
 up to millicores or bytes and lies between 0 and 2^53 of them. An "origin" names the object that
-a fact came from, as `Kind/name`.
+a fact came from, as `Kind/name`. An origin or a container's name has at most 512 bytes.
 """
 
 import builtins
@@ -474,8 +474,8 @@ class ExplainRestrictionsRequest(google.protobuf.message.Message):
 
     @property
     def containers(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___WorkloadContainer]:
-        """The pod's containers, with unique names; at least one must be the template's. Give those of
-        each list (`initContainers`, `containers`) in that list's order: patches count on it.
+        """The pod's containers, at most 1,000, with unique names. The template must have an ordinary one.
+        Give those of each list (`initContainers`, `containers`) in its order: patches count on it.
         """
 
     @property
@@ -809,8 +809,8 @@ class WorkloadContainer(google.protobuf.message.Message):
     Unset: the limit stays unless a new one is recommended.
     """
     scale_limits: builtins.bool
-    """Whether an existing limit with no recommendation of its own follows its recommended request in
-    proportion, as a VerticalPodAutoscaler's does. Unset: such a limit stays.
+    """Whether an existing limit follows its recommended request in proportion, as under a
+    VerticalPodAutoscaler, in place of any recommended limit. Unset: limits do not follow.
     """
     cpu_throttled_percent: builtins.float
     """The share of CPU periods in which the container was throttled, from 0 to 100. Unset: 0."""
@@ -819,8 +819,8 @@ class WorkloadContainer(google.protobuf.message.Message):
     in the indexes of a JSON patch. Unset: the template does not name it.
     """
     not_found: builtins.bool
-    """With `injected`: the recommendation names the container, but neither the template nor a pod
-    has it, so it has no current values and is in no total. Unset: the pods run it.
+    """With `injected`, and without `resources`: no pod shows the container, which only the
+    recommendation or a placeholder names. It is in no total. Unset: the pods run it.
     """
     @property
     def resources(self) -> global___WorkloadContainer.Resources:
