@@ -41,16 +41,16 @@ std::string Describe(const Gaps& gaps, const HealthCheck& check) {
     say("The provider ID of ", Named("Node", gaps.other_instance_nodes),
         " is not that of the Machine, as happens with another cluster's Nodes.");
   }
-  if (gaps.masked_selector)
+  if (gaps.masked_selector) {
     say("An anonymiser has masked the selector, so its Machines are unknown.");
+  }
   if (!gaps.masked_machines.empty()) {
     say("An anonymiser has masked the name of ", Named("Machine", gaps.masked_machines), ".");
   }
   if (!gaps.masked_nodes.empty()) {
     say("An anonymiser has masked what identifies ", Named("Node", gaps.masked_nodes), ".");
   }
-  if (gaps.machines)
-    say("Machines that the health check watches are missing too, as are their Nodes.");
+  if (gaps.machines) say("It also lacks Machines that the health check watches, and their Nodes.");
   return absl::StrJoin(sentences, " ");
 }
 
@@ -70,7 +70,7 @@ std::string FetchCommands(const Gaps& gaps, const HealthCheck& check) {
     commands.push_back(absl::StrCat(KubectlGet({kNode}),
                                     check.openshift() ? "" : " --kubeconfig WORKLOAD_KUBECONFIG"));
   }
-  return absl::StrJoin(commands, "; ");
+  return absl::StrJoin(commands, "\n");
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ struct Gaps {
   }
 };
 
-// FAILED_PRECONDITION, with the commands that fetch what is missing as its remedy.
+// FAILED_PRECONDITION, whose remedy is the commands that fetch what is missing, one a line.
 absl::Status ReportGaps(const Gaps& gaps, const HealthCheck& check);
 
 }  // namespace kverdict::kube::remediation
