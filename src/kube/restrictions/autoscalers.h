@@ -1,0 +1,16 @@
+#pragma once
+
+#include "absl/status/status.h"
+#include "kube/object.h"
+#include "kube/restrictions/draft.h"
+
+namespace kverdict::kube::restrictions {
+
+// Notes whether a VerticalPodAutoscaler resizes pods itself. Unless the request has a
+// `recommendation_origin` already, also takes its recommendations and the policy that bounds them.
+absl::Status ReadVpa(const Object& vpa, Draft& draft);
+
+// Adds a HorizontalPodAutoscaler's utilisation targets, each with the usage that it last measured.
+absl::Status ReadHpa(const Object& hpa, Draft& draft);
+
+}  // namespace kverdict::kube::restrictions

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "kube/object.h"
+#include "kube/restrictions/scheduling.h"
+#include "kverdict/v1/restrictions.pb.h"
+
+namespace kverdict::kube::restrictions {
+
+// Finds the few sizes of eligible Node that decide whether a pod fits, without trying every Node
+// for every workload. A pod that fits some Node fits one that no other exceeds in both resources,
+// and a pod that must fit all of them, as a DaemonSet's, is decided by the smallest likewise.
+class NodeSizes {
+ public:
+  enum class Extreme : int8_t { kLargest = 1, kSmallest = -1 };
+
+  NodeSizes(Objects nodes, Extreme extreme);
+
+  // An error if a Node that the pod may run on is malformed.
+  absl::Status AddTo(const Scheduling& scheduling, v1::ExplainRestrictionsRequest& request);
+
+ private:
+  struct Node {
+    const Object* object = nullptr;
+    absl::Status status;
+    std::vector<Taint> taints;
+    // Negated for kSmallest, so that more is always more extreme.
+    int64_t cpu = 0;
+    int64_t memory = 0;
+  };
+
+  using Ranks = std::vector<uint32_t>;  // Ascending positions in `nodes_`.
+
+  // Lists that together hold every eligible Node, and maybe others.
+  struct Candidates {
+    void Add(const Ranks& ranks);
+    void Add(const Candidates& more);
+
+    std::vector<const Ranks*> lists;
+    size_t size = 0;
+  };
+
+  // The Nodes by a key and value that they have: a label, or a taint.
+  class Lookup {
+   public:
+    void Add(absl::string_view key, absl::string_view value, uint32_t rank);
+    // For a requirement that only a Node with its key can meet.
+    Candidates Find(const Requirement& requirement) const;
+
+   private:
+    absl::flat_hash_map<absl::string_view, Ranks> by_key_;
+    absl::flat_hash_map<std::pair<absl::string_view, absl::string_view>, Ranks> by_value_;
+  };
+
+  Candidates ByLabels(const Scheduling::Term& term) const;
+  Candidates ByTaints(const std::vector<Toleration>& tolerations) const;
+  Candidates Fewest(const Scheduling& scheduling) const;
+  void AppendExtremes(const Ranks& ranks, const Scheduling& scheduling, Ranks& extremes) const;
+  absl::StatusOr<std::vector<v1::CpuAndMemory>> Find(const Scheduling& scheduling) const;
+
+  int64_t sign_;
+  std::vector<Node> nodes_;  // By falling cpu, then falling memory.
+  Ranks all_;
+  Ranks untainted_;
+  Lookup labels_;
+  Lookup first_taints_;
+  absl::flat_hash_map<std::string, absl::StatusOr<std::vector<v1::CpuAndMemory>>> found_;
+};
+
+}  // namespace kverdict::kube::restrictions

@@ -1,0 +1,46 @@
+#include "kube/restrictions/requirement.h"
+
+#include <algorithm>
+
+#include "absl/strings/numbers.h"
+#include "kube/object.h"
+#include "kube/restrictions/fields.h"
+
+namespace kverdict::kube::restrictions {
+namespace {
+
+bool IsLess(absl::string_view left, absl::string_view right) {
+  int64_t a = 0;
+  int64_t b = 0;
+  return absl::SimpleAtoi(left, &a) && absl::SimpleAtoi(right, &b) && a < b;
+}
+
+}  // namespace
+
+Requirement Requirement::Read(absl::string_view key, const Field& expression) {
+  const auto op = static_cast<Operator>(
+      ReadChoice(expression["operator"], {"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}));
+  std::vector<absl::string_view> values;
+  for (const Field& value : expression["values"].Items()) values.push_back(value.String());
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return {key, op, std::move(values)};
+}
+
+bool Requirement::Matches(std::optional<absl::string_view> value) const {
+  if (!value) return op == Operator::kNotIn || op == Operator::kDoesNotExist;
+  switch (op) {
+    case Operator::kIn:
+      return std::ranges::binary_search(values, *value) && !IsMasked(*value);
+    case Operator::kNotIn:
+      return !std::ranges::binary_search(values, *value);
+    case Operator::kGt:
+      return values.size() == 1 && IsLess(values[0], *value);
+    case Operator::kLt:
+      return values.size() == 1 && IsLess(*value, values[0]);
+    default:
+      return op == Operator::kExists;
+  }
+}
+
+}  // namespace kverdict::kube::restrictions

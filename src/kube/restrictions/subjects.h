@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "kube/index.h"
+#include "kube/object.h"
+#include "kube/reader.h"
+#include "kube/restrictions/kinds.h"
+
+namespace kverdict::kube::restrictions {
+
+// A workload that something recommends values for, and the objects that name it.
+struct Subject {
+  SubjectId id;
+  const WorkloadType* type = nullptr;
+  const Object* workload = nullptr;  // Null if the dump lacks it.
+  // At least one of these two is set. Of several, each is the first by name.
+  const Object* recommendation = nullptr;
+  const Object* vpa = nullptr;
+  // These are sorted by name.
+  std::vector<const Object*> hpas;
+  std::vector<const Object*> configs;
+  std::vector<const Object*> replica_sets;
+};
+
+// Goes through the dump once. Recommendations that fail CheckTarget yield no subject.
+std::vector<Subject> FindSubjects(const Index& index);
+
+// An error unless the Recommendation's `spec.targetRef` names a workload that can be resized.
+absl::Status CheckTarget(const Object& recommendation);
+
+}  // namespace kverdict::kube::restrictions
