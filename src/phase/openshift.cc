@@ -98,7 +98,8 @@ Verdict DecideOpenShift(const Request& request) {
       reported == v1::MACHINE_PHASE_DELETING) {
     return {&rule::kEvidenceMissing, reported, v1::WAITING_FOR_UNSPECIFIED,
             absl::StrCat("The Machine reports ", PhaseName(reported),
-                         " without a provider ID, address or deletion timestamp; that is kept.")};
+                         ", but has no provider ID, address or deletion timestamp to show it, so "
+                         "the phase is kept.")};
   }
   return {&rule::kProvisioning, v1::MACHINE_PHASE_PROVISIONING, v1::WAITING_FOR_INSTANCE,
           "The Machine has no provider ID or address yet."};

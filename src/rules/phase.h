@@ -150,8 +150,8 @@ inline constexpr Rule kNodeMissing = {
     .id = "machine.node-missing",
     .summary = "A Running OpenShift Machine names a Node that is not there.",
     .remedy =
-        "Make sure that you gave all Nodes: kubectl get nodes -o yaml. If it is gone, restart the "
-        "host's kubelet or delete the Machine.",
+        "If it is really gone, restart the host's kubelet or delete the Machine. First make sure "
+        "that you gave all Nodes: kubectl get nodes -o yaml",
 };
 
 inline constexpr Rule kCsrDenied = {

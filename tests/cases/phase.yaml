@@ -47,7 +47,7 @@
     - {subject: {name: a}, machinePhase: {findings: [{rule: machine.csr-denied}]}}
 
 - name: phase-csrs-of-others
-  why: A request with another user, no node prefix, no common name or no PEM is not this Machine's.
+  why: A request with another user, no node prefix, no common name or a broken PEM is not this Machine's.
   now: *now
   objects:
     - *joining
@@ -64,6 +64,30 @@
         <<: *csr-spec
         # O=system:nodes
         request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHV01Fb0NBUUF3RnpFVk1CTUdBMVVFQ2d3TWMzbHpkR1Z0T201dlpHVnpNQ293QlFZREsyVndBeUVBTGdHMgpuUTRpVHRhdE5ta2tGK2FRMVhHcDNxTlRkQlVERyszVUkzdU1GNDJnQURBRkJnTXJaWEFEUVFBK1AxYWhYSjQrCmo1SG0ybnh3N3RxODEvTVVTWUpDb0lEYmFKSWlxSHpJenpiSjR1d0swVGR3NW1QWFQyY0JZYktzWFlWQ21yZ1EKWnZmYVVJNUh3NXdPCi0tLS0tRU5EIENFUlRJRklDQVRFIFJFUVVFU1QtLS0tLQo=
+    - <<: *csr
+      metadata: {name: truncated}
+      spec:
+        <<: *csr-spec
+        # The first 100 bytes of this host's request.
+        request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHN01HOENBUUF3UERFVk1CTUdBMVVFQ2d3TWMzbHpkR1Z0T201dlpHVnpNU013SVFZRFZRUUREQnB6ZVhOMFpXMDZibTlrWlRwbwpiM04wTFdFdVpYaGhiWEJzWlRBcU1BVUdBeXRsY0FNaEFMZ25qb0QvTytiaUt2QTRmOUVHL1k3UUFnPT0KLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==
+    - <<: *csr
+      metadata: {name: empty}
+      spec:
+        <<: *csr-spec
+        # An empty sequence.
+        request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUFBPQotLS0tLUVORCBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0K
+    - <<: *csr
+      metadata: {name: no-subject}
+      spec:
+        <<: *csr-spec
+        # A sequence that holds a sequence of two numbers.
+        request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUFnd0JnSUJBQUlCQUE9PQotLS0tLUVORCBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0K
+    - <<: *csr
+      metadata: {name: encrypted}
+      spec:
+        <<: *csr-spec
+        # Its PEM header claims encryption; nobody may be asked for a password.
+        request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KUHJvYy1UeXBlOiA0LEVOQ1JZUFRFRApERUstSW5mbzogQUVTLTEyOC1DQkMsMDAwMDAwMDAwMDAwMDAwMDAwMDAwMDAwMDAwMDAwMDAKCk1EQXdNREF3TURBd01EQXdNREF3TUE9PQotLS0tLUVORCBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0K
     - {<<: *csr, metadata: {name: not-pem}, spec: {<<: *csr-spec, request: aGVsbG8=}}
     - {<<: *csr, metadata: {name: not-base64}, spec: {<<: *csr-spec, request: "%%%"}}
   expect:
