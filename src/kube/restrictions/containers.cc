@@ -2,10 +2,7 @@
 
 #include <array>
 #include <string>
-#include <utility>
-#include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "kube/restrictions/fields.h"
 
 namespace kverdict::kube::restrictions {
@@ -93,9 +90,7 @@ void ReadTemplate(const Object& workload, const Field& pod_template, Draft& draf
                                           NamesCpuOrMemory(spec["resources"]["limits"]));
   for (const absl::string_view list : kContainerLists) {
     for (const Field& field : spec[list].Items()) {
-      draft.sources().Note(absl::StrCat("containers[", draft.request().containers_size(), "]"),
-                           workload, field);
-      v1::WorkloadContainer& container = draft.AddContainer(ReadName(field["name"]));
+      v1::WorkloadContainer& container = draft.AddContainer(workload, field["name"]);
       container.set_role(ReadRole(list, field));
       if (field["image"].String() == "auto") {
         ReadPlaceholder(field, pod_template["metadata"]["annotations"], container);
@@ -113,10 +108,9 @@ absl::StatusOr<absl::string_view> ReadSamplePod(const Object& pod, Draft& draft)
   *draft.request().mutable_overhead() = ReadCpuAndMemory(spec["overhead"]);
   for (const absl::string_view list : kContainerLists) {
     for (const Field& field : spec[list].Items()) {
-      const absl::string_view name = ReadName(field["name"]);
-      v1::WorkloadContainer* container = draft.FindContainer(name);
+      v1::WorkloadContainer* container = draft.FindContainer(field["name"].String());
       if (container == nullptr) {
-        container = &draft.AddContainer(name);
+        container = &draft.AddContainer(pod, field["name"]);
         container->set_injected(true);
         container->set_role(ReadRole(list, field));
       }

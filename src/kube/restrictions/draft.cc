@@ -1,13 +1,17 @@
 #include "kube/restrictions/draft.h"
 
 #include "absl/strings/str_cat.h"
+#include "kube/restrictions/fields.h"
+#include "values/text.h"
 
 namespace kverdict::kube::restrictions {
 
-v1::WorkloadContainer& Draft::AddContainer(absl::string_view name) {
-  positions_.emplace(name, request_.containers_size());
+v1::WorkloadContainer& Draft::AddContainer(const Object& object, const Field& name) {
+  const int position = request_.containers_size();
+  positions_.emplace(ReadName(name), position);
+  sources_.Note(absl::StrCat("containers[", position, "].name"), object, name);
   v1::WorkloadContainer& container = *request_.add_containers();
-  container.set_name(std::string(name));
+  container.set_name(std::string(name.String()));
   return container;
 }
 
@@ -16,9 +20,9 @@ v1::WorkloadContainer* Draft::FindContainer(absl::string_view name) {
   return found == positions_.end() ? nullptr : request_.mutable_containers(found->second);
 }
 
-v1::WorkloadContainer& Draft::RecommendedContainer(absl::string_view name) {
-  if (v1::WorkloadContainer* known = FindContainer(name)) return *known;
-  v1::WorkloadContainer& container = AddContainer(name);
+v1::WorkloadContainer& Draft::RecommendedContainer(const Object& object, const Field& name) {
+  if (v1::WorkloadContainer* known = FindContainer(name.String())) return *known;
+  v1::WorkloadContainer& container = AddContainer(object, name);
   container.set_injected(true);
   container.set_not_found(true);
   return container;
@@ -28,6 +32,8 @@ std::string Draft::PathOf(absl::string_view name) const {
   return absl::StrCat("containers[", positions_.at(name), "]");
 }
 
-std::string OriginOf(const Object& object) { return absl::StrCat(object.kind, "/", object.name); }
+std::string OriginOf(const Object& object) {
+  return absl::StrCat(object.kind, "/", Echo(object.name));
+}
 
 }  // namespace kverdict::kube::restrictions

@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
+#include "kube/field.h"
 #include "kube/object.h"
 #include "kube/restrictions/sources.h"
 #include "kverdict/v1/restrictions.pb.h"
@@ -16,14 +17,14 @@ class Draft {
   v1::ExplainRestrictionsRequest& request() { return request_; }
   Sources& sources() { return sources_; }
 
-  // Appends a container. `name` must outlive the draft.
-  v1::WorkloadContainer& AddContainer(absl::string_view name);
+  // Appends the container that this field of `object` names.
+  v1::WorkloadContainer& AddContainer(const Object& object, const Field& name);
 
   // The first container of this name, or null.
   v1::WorkloadContainer* FindContainer(absl::string_view name);
 
   // The container that a recommendation names. If no pod has it, it is added as not found.
-  v1::WorkloadContainer& RecommendedContainer(absl::string_view name);
+  v1::WorkloadContainer& RecommendedContainer(const Object& object, const Field& name);
 
   // The typed path of a container that has been added, as in `containers[2]`.
   std::string PathOf(absl::string_view name) const;

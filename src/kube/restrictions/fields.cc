@@ -4,7 +4,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "values/text.h"
 
 namespace kverdict::kube::restrictions {
 
@@ -27,14 +26,6 @@ v1::CpuAndMemory ReadCpuAndMemory(const Field& list) {
 absl::string_view ReadName(const Field& name) {
   if (name.String().empty()) name.Fail("required; give the name");
   return name.String();
-}
-
-size_t ReadChoice(const Field& field, absl::Span<const absl::string_view> choices) {
-  const auto found = std::find(choices.begin(), choices.end(), field.String());
-  if (found != choices.end()) return static_cast<size_t>(found - choices.begin());
-  field.Fail(absl::StrCat(field.present() ? Quoted(field.String()) + " is not known" : "required",
-                          "; write one of ", absl::StrJoin(choices, ", ")));
-  return 0;
 }
 
 void RefuseOtherKeys(const Field& object, absl::Span<const absl::string_view> keys) {

@@ -32,9 +32,6 @@ v1::CpuAndMemory ReadCpuAndMemory(const Field& list);
 // The `name` of a list item, or another member that must be a string and not empty.
 absl::string_view ReadName(const Field& name);
 
-// The position in `choices` of the field's text. Anything else, or nothing, is an error.
-size_t ReadChoice(const Field& field, absl::Span<const absl::string_view> choices);
-
 // For documents in which a misspelt key would silently drop what it was meant to say.
 void RefuseOtherKeys(const Field& object, absl::Span<const absl::string_view> keys);
 

@@ -3,17 +3,34 @@
 #include <array>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "kube/field.h"
 #include "kube/restrictions/fields.h"
+#include "kube/string_fields.h"
 #include "values/text.h"
 #include "values/time.h"
 
 namespace kverdict::kube::restrictions {
 namespace {
+
+constexpr std::array<Choice<v1::Resource>, 4> kFields = {{
+    {"cpuRequest", v1::RESOURCE_CPU_REQUEST},
+    {"cpuLimit", v1::RESOURCE_CPU_LIMIT},
+    {"memoryRequest", v1::RESOURCE_MEMORY_REQUEST},
+    {"memoryLimit", v1::RESOURCE_MEMORY_LIMIT},
+}};
+constexpr std::array<Choice<v1::ChangeDirection>, 2> kDirections = {{
+    {"Increase", v1::CHANGE_DIRECTION_INCREASE},
+    {"Decrease", v1::CHANGE_DIRECTION_DECREASE},
+}};
+constexpr std::array<Choice<v1::ResiliencyRisk>, 4> kRisks = {{
+    {"None", v1::RESILIENCY_RISK_NONE},
+    {"Low", v1::RESILIENCY_RISK_LOW},
+    {"Medium", v1::RESILIENCY_RISK_MEDIUM},
+    {"High", v1::RESILIENCY_RISK_HIGH},
+}};
 
 v1::ResourceValues ReadValues(const Field& holder) {
   const v1::CpuAndMemory requests = ReadCpuAndMemory(holder["requests"]);
@@ -65,22 +82,16 @@ void ReadContainer(const Field& entry, v1::WorkloadContainer& container) {
 }
 
 void ReadChange(const Field& field, v1::ResourceChange& change) {
-  constexpr std::array kFields = {v1::RESOURCE_CPU_REQUEST, v1::RESOURCE_CPU_LIMIT,
-                                  v1::RESOURCE_MEMORY_REQUEST, v1::RESOURCE_MEMORY_LIMIT};
-  constexpr std::array kDirections = {v1::CHANGE_DIRECTION_INCREASE, v1::CHANGE_DIRECTION_DECREASE};
   RefuseOtherKeys(field, {"time", "container", "resource", "direction"});
   if (const std::optional<absl::Time> time = field["time"].Time()) {
     SetTimestamp(*time, *change.mutable_time());
   }
   change.set_container(std::string(field["container"].String()));
-  change.set_resource(kFields[ReadChoice(
-      field["resource"], {"cpuRequest", "cpuLimit", "memoryRequest", "memoryLimit"})]);
-  change.set_direction(kDirections[ReadChoice(field["direction"], {"Increase", "Decrease"})]);
+  change.set_resource(RequiredChoice(field["resource"], kFields));
+  change.set_direction(RequiredChoice(field["direction"], kDirections));
 }
 
 void ReadObserved(const Object& recommendation, const Field& observed, Draft& draft) {
-  constexpr std::array kRisks = {v1::RESILIENCY_RISK_NONE, v1::RESILIENCY_RISK_LOW,
-                                 v1::RESILIENCY_RISK_MEDIUM, v1::RESILIENCY_RISK_HIGH};
   v1::ExplainRestrictionsRequest& request = draft.request();
   RefuseOtherKeys(observed, {"monthlyWasteUSD", "resiliencyRisk", "changes"});
   if (const std::optional<double> waste = observed["monthlyWasteUSD"].Number()) {
@@ -88,7 +99,7 @@ void ReadObserved(const Object& recommendation, const Field& observed, Draft& dr
     draft.sources().Note("monthly_waste_usd", recommendation, observed["monthlyWasteUSD"]);
   }
   if (const Field risk = observed["resiliencyRisk"]; risk.present()) {
-    request.set_resiliency_risk(kRisks[ReadChoice(risk, {"None", "Low", "Medium", "High"})]);
+    request.set_resiliency_risk(RequiredChoice(risk, kRisks));
   }
   for (const Field& change : observed["changes"].Items())
     ReadChange(change, *request.add_changes());
@@ -109,7 +120,7 @@ absl::Status ReadRecommendation(const Object& recommendation, Draft& draft) {
     if (!names.insert(name).second) {
       entry["name"].Fail(absl::StrCat(Quoted(name), " is given twice; merge the two entries"));
     }
-    v1::WorkloadContainer& container = draft.RecommendedContainer(name);
+    v1::WorkloadContainer& container = draft.RecommendedContainer(recommendation, entry["name"]);
     ReadContainer(entry, container);
     NoteSources(recommendation, entry, draft);
     if (RecommendsAnything(container)) {

@@ -1,13 +1,26 @@
 #include "kube/restrictions/requirement.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "kube/object.h"
-#include "kube/restrictions/fields.h"
+#include "kube/string_fields.h"
 
 namespace kverdict::kube::restrictions {
 namespace {
+
+using Operator = Requirement::Operator;
+
+constexpr std::array<Choice<Operator>, 6> kOperators = {{
+    {"In", Operator::kIn},
+    {"NotIn", Operator::kNotIn},
+    {"Exists", Operator::kExists},
+    {"DoesNotExist", Operator::kDoesNotExist},
+    {"Gt", Operator::kGt},
+    {"Lt", Operator::kLt},
+}};
 
 bool IsLess(absl::string_view left, absl::string_view right) {
   int64_t a = 0;
@@ -18,8 +31,7 @@ bool IsLess(absl::string_view left, absl::string_view right) {
 }  // namespace
 
 Requirement Requirement::Read(absl::string_view key, const Field& expression) {
-  const auto op = static_cast<Operator>(
-      ReadChoice(expression["operator"], {"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}));
+  const Operator op = RequiredChoice(expression["operator"], kOperators);
   std::vector<absl::string_view> values;
   for (const Field& value : expression["values"].Items()) values.push_back(value.String());
   std::ranges::sort(values);

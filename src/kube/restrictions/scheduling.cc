@@ -6,11 +6,21 @@
 
 #include "absl/strings/match.h"
 #include "kube/restrictions/fields.h"
+#include "kube/string_fields.h"
 
 namespace kverdict::kube::restrictions {
 namespace {
 
 using Operator = Requirement::Operator;
+
+constexpr std::array<Choice<absl::string_view>, 1> kNodeFields = {
+    {{"metadata.name", kNodeNameKey}}};
+constexpr std::array<Choice<Operator>, 4> kTolerationOperators = {{
+    {"Equal", Operator::kIn},
+    {"Exists", Operator::kExists},
+    {"Gt", Operator::kGt},
+    {"Lt", Operator::kLt},
+}};
 
 Scheduling::Term ReadTerm(const Field& field) {
   Scheduling::Term term;
@@ -18,19 +28,13 @@ Scheduling::Term ReadTerm(const Field& field) {
     term.push_back(Requirement::Read(ReadName(expression["key"]), expression));
   }
   for (const Field& expression : field["matchFields"].Items()) {
-    ReadChoice(expression["key"], {"metadata.name"});
-    term.push_back(Requirement::Read(kNodeNameKey, expression));
+    term.push_back(Requirement::Read(RequiredChoice(expression["key"], kNodeFields), expression));
   }
   return term;
 }
 
 Toleration ReadToleration(const Field& field) {
-  constexpr std::array kOperators = {Operator::kIn, Operator::kExists, Operator::kGt,
-                                     Operator::kLt};
-  const Field name = field["operator"];
-  const Operator op = name.String().empty()
-                          ? Operator::kIn
-                          : kOperators[ReadChoice(name, {"Equal", "Exists", "Gt", "Lt"})];
+  const Operator op = OptionalChoice(field["operator"], kTolerationOperators);  // Else Equal.
   return {{field["key"].String(), op, {field["value"].String()}}, field["effect"].String()};
 }
 

@@ -1,4 +1,4 @@
-#include <optional>
+
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
@@ -45,7 +45,8 @@ void Recommend(const Field& target, const Policy& policy, v1::WorkloadContainer&
   *container.mutable_vpa_policy() = policy.bounds;
 }
 
-void ReadRecommendations(const Field& vpa, Draft& draft) {
+void ReadRecommendations(Reading& reading, Draft& draft) {
+  const Field vpa = reading.root();
   absl::flat_hash_map<absl::string_view, Policy> policies;
   for (const Field& policy : vpa["spec"]["resourcePolicy"]["containerPolicies"].Items()) {
     const auto [entry, first] = policies.try_emplace(policy["containerName"].String());
@@ -59,7 +60,7 @@ void ReadRecommendations(const Field& vpa, Draft& draft) {
     if (!names.insert(name).second) continue;
     const auto own = policies.find(name);
     Recommend(entry["target"], own != policies.end() ? own->second : for_others,
-              draft.RecommendedContainer(name));
+              draft.RecommendedContainer(reading.object(), entry["containerName"]));
   }
 }
 
@@ -75,7 +76,7 @@ absl::Status ReadVpa(const Object& vpa, Draft& draft) {
 
   request.set_recommendation_origin(request.vpa_origin());
   Reading reading(vpa);
-  ReadRecommendations(reading.root(), draft);
+  ReadRecommendations(reading, draft);
   return reading.status();
 }
 
