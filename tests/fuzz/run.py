@@ -1,0 +1,77 @@
+"""Runs fuzzers from seeds that it makes of the cases and the examples.
+
+Usage: run.py BUILD [FUZZER...] [libFuzzer options, such as -runs=5000 or -max_total_time=600]
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+BUILD = Path(sys.argv[1]).resolve()
+sys.path += [str(Path(__file__).resolve().parents[1]), str(BUILD / "python")]
+
+from google.protobuf import json_format  # noqa: E402
+from kverdict.v1 import service_pb2  # noqa: E402
+from support.binary import ROOT  # noqa: E402
+from support.cases import all_cases, load_yaml  # noqa: E402
+from support.examples import RPCS  # noqa: E402
+
+ITEM_FIELDS = {
+    "EvaluateRemediation": "remediation",
+    "ComputeMcmReplicas": "mcmReplicas",
+    "DeriveMachinePhase": "machinePhase",
+    "ExplainRestrictions": "restrictions",
+}
+
+
+def values():
+    texts = ["1.5Gi", "250m", "1e-3", "40%", "1h30.5m", "22:00-02:00", "2026-03-10T12:00:00.5+01:00"]
+    return [text.encode() for text in texts]
+
+
+def files():
+    dumps = [path.read_text() for path in sorted(ROOT.glob("examples/*/*.yaml"))]
+    anchors = (ROOT / "tests/cases/input.yaml").read_text()
+    return [*(text.encode() for text in dumps), anchors.encode("utf-16"), *objects()[::40]]
+
+
+def objects():
+    return [json.dumps(case["objects"]).encode() for case in all_cases() if "objects" in case]
+
+
+def decisions():
+    requests = [(case["rpc"], case["request"]) for case in all_cases() if "rpc" in case]
+    for example, rpc in RPCS.items():
+        requests.append((rpc, load_yaml((ROOT / "examples" / example / "request.yaml").read_text())))
+    return [
+        json_format.ParseDict(
+            {ITEM_FIELDS[rpc]: {"now": "2026-03-10T12:00:00Z", **request}},
+            service_pb2.DecisionRequest(),
+        ).SerializeToString()
+        for rpc, request in requests
+        if rpc in ITEM_FIELDS
+    ]
+
+
+SEEDS = {seeds.__name__: seeds for seeds in (values, files, objects, decisions)}
+
+
+def fuzz(name, options):
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(SEEDS[name]()):
+            Path(corpus, str(number)).write_bytes(seed)
+        command = [BUILD / "tests" / f"{name}_fuzzer", corpus, "-seed=1", "-max_len=16384"]
+        command += ["-timeout=60", f"-artifact_prefix={BUILD}/{name}-", *options]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    lines = done.stderr.splitlines()
+    print(f"{name}:", *(lines[-1:] if done.returncode == 0 else lines[-60:]), sep="\n  ", flush=True)
+    return done.returncode == 0
+
+
+if __name__ == "__main__":
+    options = [word for word in sys.argv[2:] if word.startswith("-")]
+    names = [word for word in sys.argv[2:] if word not in options] or SEEDS
+    results = [fuzz(name, options) for name in names]
+    sys.exit(0 if all(results) else 1)
