@@ -7,6 +7,7 @@ project(kverdict VERSION ${KVERDICT_VERSION} LANGUAGES C CXX)
 option(KVERDICT_BUILD_SERVICE "Build the kverdict binary, which needs gRPC" ${PROJECT_IS_TOP_LEVEL})
 option(KVERDICT_BUILD_TESTS "Build the tests" OFF)
 option(KVERDICT_PRECOMPILE "Precompile the headers of dependencies" OFF)
+option(KVERDICT_SANITIZE "Build with ASan and UBSan, and the fuzzers; needs Clang" OFF)
 option(KVERDICT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -16,6 +17,18 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# Prebuilt Abseil and protobuf lay out their types as NDEBUG has them, in every configuration.
+add_compile_definitions(NDEBUG)
+
+if(KVERDICT_SANITIZE)
+  # The exceptions are what Abseil and protobuf need, as they were built without sanitizers.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all
+                 -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
+  add_compile_options(${sanitizers} -fsanitize=fuzzer-no-link)
+  add_compile_definitions(NDEBUG_SANITIZER)
+  add_link_options(${sanitizers})
+endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
@@ -30,4 +43,7 @@ endif()
 if(KVERDICT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
 endif()

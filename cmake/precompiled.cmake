@@ -10,7 +10,6 @@ function(kverdict_precompile holder)
   file(CONFIGURE OUTPUT ${holder}.cc CONTENT "")
   add_library(${holder} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${holder}.cc)
   target_link_libraries(${holder} PRIVATE ${arg_LIBRARIES})
-  target_compile_definitions(${holder} PRIVATE NDEBUG)
   target_compile_options(${holder} PRIVATE ${arg_OPTIONS})
   target_precompile_headers(${holder} PRIVATE ${arg_HEADERS})
 

@@ -15,8 +15,6 @@ target_include_directories(kverdict_messages
 target_link_libraries(kverdict_messages PUBLIC protobuf::libprotobuf)
 kverdict_reuse_headers(kverdict_messages kverdict_common_headers)
 target_compile_features(kverdict_messages PUBLIC cxx_std_20)
-# Prebuilt Abseil and protobuf lay out their types as NDEBUG has them, in every configuration.
-target_compile_definitions(kverdict_messages PUBLIC NDEBUG)
 
 kverdict_library(values DIRECTORY values
   PUBLIC kverdict_messages absl::cord absl::flat_hash_map absl::flat_hash_set absl::function_ref
@@ -32,16 +30,3 @@ kverdict_library(kube RECURSE DIRECTORY kube
   PUBLIC kverdict_remediation kverdict_mcm kverdict_phase kverdict_restrictions
   PRIVATE simdjson::simdjson OpenSSL::Crypto)
 add_library(kverdict::kverdict ALIAS kverdict_kube)
-
-# TEMPORARY, until all four decisions are in.
-foreach(d remediation mcm phase restrictions)
-  file(GLOB core CONFIGURE_DEPENDS ${d}/*.cc)
-  file(GLOB reader CONFIGURE_DEPENDS kube/${d}/*.cc)
-  if(core)
-    set_property(SOURCE rules/catalogue.cc APPEND PROPERTY COMPILE_DEFINITIONS HAS_${d})
-    set_property(GLOBAL APPEND PROPERTY KVERDICT_HAS HAS_${d})
-  endif()
-  if(reader)
-    set_property(SOURCE kube/read_kinds.cc APPEND PROPERTY COMPILE_DEFINITIONS HAS_kube_${d})
-  endif()
-endforeach()
