@@ -2,29 +2,13 @@
 
 #include "absl/time/clock.h"
 #include "kverdict/error.h"
+#include "kverdict/mcm.h"
 #include "kverdict/objects.h"
+#include "kverdict/phase.h"
+#include "kverdict/remediation.h"
+#include "kverdict/restrictions.h"
 #include "values/errors.h"
 #include "values/time.h"
-#ifdef HAS_mcm
-#include "kverdict/mcm.h"
-#else
-#define ComputeMcmReplicas(a, b) ((void)b, absl::UnimplementedError("mcm"))
-#endif
-#ifdef HAS_phase
-#include "kverdict/phase.h"
-#else
-#define DeriveMachinePhase(a, b) ((void)b, absl::UnimplementedError("phase"))
-#endif
-#ifdef HAS_remediation
-#include "kverdict/remediation.h"
-#else
-#define EvaluateRemediation(a, b) ((void)b, absl::UnimplementedError("remediation"))
-#endif
-#ifdef HAS_restrictions
-#include "kverdict/restrictions.h"
-#else
-#define ExplainRestrictions(a, b) ((void)b, absl::UnimplementedError("restrictions"))
-#endif
 
 namespace kverdict::service {
 namespace {

@@ -35,18 +35,10 @@ std::vector<ReadKind> MergeDeclarations() {
 
 const std::vector<DecisionReader>& Readers() {
   static const auto* const kReaders = new std::vector<DecisionReader>{
-#ifdef HAS_kube_remediation
       {v1::DECISION_REMEDIATION, RemediationReader()},
-#endif
-#ifdef HAS_kube_mcm
       {v1::DECISION_MCM_REPLICAS, McmReader()},
-#endif
-#ifdef HAS_kube_phase
       {v1::DECISION_MACHINE_PHASE, PhaseReader()},
-#endif
-#ifdef HAS_kube_restrictions
       {v1::DECISION_RESTRICTIONS, RestrictionsReader()},
-#endif
   };
   return *kReaders;
 }

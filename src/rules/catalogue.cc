@@ -4,18 +4,10 @@
 #include <array>
 
 #include "rules/input.h"
-#ifdef HAS_mcm
 #include "rules/mcm.h"
-#endif
-#ifdef HAS_phase
 #include "rules/phase.h"
-#endif
-#ifdef HAS_remediation
 #include "rules/remediation.h"
-#endif
-#ifdef HAS_restrictions
 #include "rules/restrictions.h"
-#endif
 
 namespace kverdict::rules {
 namespace {
@@ -28,20 +20,8 @@ constexpr auto Join(const std::array<const Rule*, kSizes>&... families) {
   return all;
 }
 
-constexpr auto kCatalogue = Join(
-#ifdef HAS_remediation
-    remediation::kAll,
-#endif
-#ifdef HAS_mcm
-    mcm::kAll,
-#endif
-#ifdef HAS_phase
-    phase::kAll,
-#endif
-#ifdef HAS_restrictions
-    restrictions::kAll,
-#endif
-    input::kAll);
+constexpr auto kCatalogue =
+    Join(remediation::kAll, mcm::kAll, phase::kAll, restrictions::kAll, input::kAll);
 
 }  // namespace
 
