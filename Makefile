@@ -6,7 +6,7 @@ TARGETS ?= kverdict
 
 export KVERDICT_BINARY := $(abspath $(BUILD))/kverdict
 
-.PHONY: build run test e2e setup clean
+.PHONY: build run test e2e package docs setup clean
 .NOTPARALLEL:
 
 build: setup
@@ -22,6 +22,12 @@ test: setup
 
 e2e: build
 	@scripts/with-tools scripts/e2e
+
+package: build
+	@scripts/in-stack scripts/package $(BUILD) dist
+
+docs: build
+	@scripts/with-tools scripts/generate-docs $(KVERDICT_BINARY)
 
 setup:
 	@scripts/setup
