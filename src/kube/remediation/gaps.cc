@@ -18,11 +18,11 @@ std::string Named(absl::string_view kind, const Gaps::Names& names) {
 std::string DescribeAbsentNodes(const Gaps& gaps) {
   return absl::StrCat(
       "The input lacks ", Named("Node", gaps.absent_nodes), ". ",
-      gaps.nodes_complete_disregarded
-          ? "--nodes-complete has no effect: no Node of the input is this cluster's, or some have "
-            "no name."
-          : "If it holds every Node of the cluster, pass --nodes-complete to take the others as "
-            "deleted.");
+      gaps.nodes_complete_would_apply
+          ? "If it holds every Node that the cluster has, say so with --nodes-complete, and an "
+            "absent one is taken as deleted."
+          : "Not even --nodes-complete shows an absent Node to be deleted while the input has none "
+            "of this cluster's, or has one without a real name.");
 }
 
 std::string Describe(const Gaps& gaps, const HealthCheck& check) {

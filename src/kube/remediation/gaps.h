@@ -20,7 +20,7 @@ struct Gaps {
   Names ambiguous_nodes;
   Names other_instance_nodes;
   Names masked_nodes;
-  bool nodes_complete_disregarded = false;
+  bool nodes_complete_would_apply = false;
 
   bool UnclearNodes() const {
     return !ambiguous_nodes.empty() || !other_instance_nodes.empty() || !masked_nodes.empty();

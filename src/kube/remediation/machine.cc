@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "kube/field.h"
 #include "kube/remediation/api.h"
+#include "kube/string_fields.h"
 #include "values/errors.h"
 #include "values/time.h"
 
@@ -77,8 +78,7 @@ void ReadClusterApiState(const Field& root, Api api, v1::RemediationMachine& mac
       metadata["annotations"].Has("cluster.x-k8s.io/remediate-machine"));
   machine.set_control_plane(metadata["labels"].Has("cluster.x-k8s.io/control-plane"));
   if (api == Api::kClusterApiV1beta1) {
-    const auto given = [](const Field& text) { return !text.String().empty() || text.present(); };
-    machine.set_failed(given(status["failureReason"]) || given(status["failureMessage"]));
+    machine.set_failed(HasString(status["failureReason"]) || HasString(status["failureMessage"]));
   }
   const Field remediated = ConditionOf(status, "OwnerRemediated");
   machine.set_owner_remediating(remediated.present() && !IsTrue(remediated));

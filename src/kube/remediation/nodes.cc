@@ -58,13 +58,13 @@ void NodeDirectory::Add(const Object& node) {
   const Field annotations = reading.root()["metadata"]["annotations"];
   const Text cluster = annotations[kClusterNameKey].String();
   const Text namespace_name = annotations[kClusterNamespaceKey].String();
-  if (!annotations.Has(kClusterNameKey)) {
+  if (!annotations[kClusterNameKey].present()) {
     const Text provider_id = Known(reading.root()["spec"]["providerID"].String());
     namesakes.unannotated.Add({&node});
     unannotated_by_name_provider_[{node.name, provider_id}].Add({&node});
   } else if (IsMasked(cluster) || IsMasked(namespace_name)) {
     namesakes.cluster_masked = true;
-  } else if (!namespace_name.empty() || !annotations.Has(kClusterNamespaceKey)) {
+  } else if (!namespace_name.empty() || !annotations[kClusterNamespaceKey].present()) {
     by_name_cluster_namespace_[{node.name, cluster, namespace_name}].Add({&node});
     clusters_and_namespaces_.emplace(cluster, namespace_name);
   }

@@ -46,8 +46,8 @@ class TargetReader {
     for (const Object* machine : *selected) KVERDICT_RETURN_IF_ERROR(AddMachine(*machine));
 
     const ClusterNodes& nodes = scope.NodesOf(check_);
-    const bool complete = dump_.nodes_complete && scope.CanBeComplete(nodes);
-    gaps_.nodes_complete_disregarded = dump_.nodes_complete && !complete;
+    gaps_.nodes_complete_would_apply = scope.CanBeComplete(nodes);
+    const bool complete = dump_.nodes_complete && gaps_.nodes_complete_would_apply;
     for (const Joined& target : joined_)
       KVERDICT_RETURN_IF_ERROR(FindNode(target, nodes, complete));
     if (nodes.empty() && !gaps_.absent_nodes.empty()) KVERDICT_RETURN_IF_ERROR(TryWithoutNodes());
