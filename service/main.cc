@@ -8,6 +8,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "cli/commands.h"
 #include "cli/exit_status.h"
 #include "cli/output/terminal.h"
@@ -25,19 +26,49 @@ constexpr const char* kExitStatuses =
     "  2  wrong usage, unreadable input or an unreachable server\n"
     "  3  a --fail-on rule fired";
 
-// Help prints the examples as they are written here.
-class Help : public CLI::Formatter {
- public:
-  std::string make_footer(const CLI::App* /*command*/) const override { return ""; }
-
-  std::string make_help(const CLI::App* command, std::string name,
-                        CLI::AppFormatMode mode) const override {
-    std::string help = CLI::Formatter::make_help(command, std::move(name), mode);
-    help.erase(help.find_last_not_of(" \n") + 1);
-    return absl::StrCat(help, command->get_footer().empty() ? "" : "\n\n", command->get_footer(),
-                        "\n");
+std::string OptionHelp(const CLI::Option& option, const Terminal& terminal) {
+  std::string label = absl::StrReplaceAll(option.get_name(false, true), {{",", ", "}});
+  const std::string type = option.get_type_name();  // Validators add to it after a colon.
+  if (option.nonpositional() && option.get_expected_min() > 0) {
+    absl::StrAppend(&label, " ", type.substr(0, type.find(":{")),
+                    option.get_expected_max() > 1 ? "..." : "");
   }
-};
+  std::string text = option.get_description();
+  if (!option.get_default_str().empty()) {
+    absl::StrAppend(&text, " (default: ", option.get_default_str(), ")");
+  }
+  if (!option.get_envname().empty()) absl::StrAppend(&text, " [", option.get_envname(), "]");
+  return terminal.Definition(label, text);
+}
+
+// CLI11's own layout differs between its versions, and the older ones do not wrap.
+std::string Help(const CLI::App* command, const std::string& name, CLI::AppFormatMode /*mode*/) {
+  const Terminal terminal;
+  std::string usage = "Usage: " + name;
+  std::string sections;
+  for (const CLI::App* child : command->get_subcommands({})) {
+    sections += (sections.empty() ? "\nCommands:\n" : "") +
+                terminal.Definition(child->get_name(), child->get_description());
+  }
+  if (!sections.empty()) usage += " [COMMAND]";
+  for (const std::string& group : command->get_groups()) {
+    absl::StrAppend(&sections, "\n", absl::EqualsIgnoreCase(group, "options") ? "Options" : group,
+                    ":\n");
+    for (const CLI::Option* option : command->get_options()) {
+      if (option->get_group() != group) continue;
+      sections += OptionHelp(*option, terminal);
+      if (!option->nonpositional()) {
+        usage +=
+            option->get_required() ? " " + option->get_name() : " [" + option->get_name() + "]";
+      } else if (option->get_required()) {
+        absl::StrAppend(&usage, " -", option->get_snames().front(), " ", option->get_type_name());
+      }
+    }
+  }
+  const std::string footer = command->get_footer();
+  return absl::StrCat(terminal.Paragraph(0, command->get_description()), "\n", usage,
+                      " [OPTIONS]\n", sections, footer.empty() ? "" : "\n" + footer + "\n");
+}
 
 // An empty value is most often an unset shell variable, and must not pass for "not given".
 template <typename Value>
@@ -74,7 +105,7 @@ void AddReportFlags(CLI::App& command, ExplainOptions& options) {
   AddValue(command, "--now", "TIME", options.now,
            "Judge as of an RFC 3339 time, 'latest' (the newest time in the input) or an offset "
            "such as +10m (default: a must-gather's time, else the clock)");
-  AddValue(command, "-o,--output", "FORMAT", options.output, "The format (default: text)")
+  AddValue(command, "-o,--output", "FORMAT", options.output, "text (the default), json or yaml")
       ->check(CLI::IsMember({"text", "json", "yaml"}));
   command.add_flag("-v,--verbose", options.verbose,
                    "Also show the findings of healthy subjects, and patches");
@@ -119,7 +150,7 @@ void AddExplain(CLI::App& app, ExplainOptions& options) {
 
 void AddCall(CLI::App& app, CallOptions& options) {
   CLI::App& command = *app.add_subcommand("call", "Answer one typed request, as JSON");
-  AddValue(command, "rpc", "NAME", options.rpc,
+  AddValue(command, "RPC", "", options.rpc,
            "EvaluateRemediation, ComputeMcmReplicas, DeriveMachinePhase, ExplainRestrictions, "
            "BatchDecide or DecideObjects")
       ->required();
@@ -134,8 +165,8 @@ void AddCall(CLI::App& app, CallOptions& options) {
 
 void AddRulesAndVersion(CLI::App& app, RulesOptions& options) {
   CLI::App& command = *app.add_subcommand("rules", "List the rules, with their remedies");
-  AddValue(command, "id", "RULE", options.pattern, "Only this rule, or a pattern such as 'mcm.*'");
-  AddValue(command, "-o,--output", "FORMAT", options.output, "The format (default: text)")
+  AddValue(command, "ID", "", options.pattern, "Only this rule, or a pattern such as 'mcm.*'");
+  AddValue(command, "-o,--output", "FORMAT", options.output, "text (the default), json or markdown")
       ->check(CLI::IsMember({"text", "json", "markdown"}));
   command.footer("Example:\n  kverdict rules remediation.too-many-unhealthy");
   app.add_subcommand("version", "Print the version")->footer("");
@@ -185,10 +216,11 @@ int Run(int argc, char** argv) {
   const bool plugin = absl::EndsWith(argv[0], "kubectl-kverdict");
   Invocation given;
   CLI::App app;
-  app.formatter(std::make_shared<Help>());
+  app.formatter_fn(Help);
   app.require_subcommand(0, 1);
   (plugin ? DefinePlugin : DefineCommands)(app, given);
-  app.set_version_flag("--version", absl::StrCat("kverdict ", service::Version()));
+  app.set_version_flag("--version", absl::StrCat("kverdict ", service::Version()),
+                       "Print the version");
   const auto command = [&app] {
     return app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name();
   };

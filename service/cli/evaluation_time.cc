@@ -29,20 +29,22 @@ absl::StatusOr<EvaluationTime> BaseTime(const NowFlag& flag, absl::Time clock, E
   if (flag.base == NowFlag::Base::kGiven) return EvaluationTime{flag.given, "--now"};
   const std::optional<absl::Time> newest = NewestObservation(evidence);
   if (flag.base == NowFlag::Base::kLatest) {
-    if (newest.has_value()) return EvaluationTime{*newest, "the latest in the input"};
+    if (newest.has_value()) return EvaluationTime{*newest, "latest in the input"};
     return InvalidField("--now", "no object in the input has a time, so there is no latest");
   }
   const bool live = !evidence.live_scope.empty();
   if (!live && evidence.gather_time.has_value()) {
-    return EvaluationTime{*evidence.gather_time, "the must-gather's timestamp"};
+    return EvaluationTime{*evidence.gather_time, "must-gather timestamp"};
   }
   if (!live && newest.has_value() && clock - *newest > kStaleAfter) {
+    const absl::Duration age = clock - *newest;
+    const absl::Duration unit = age > absl::Hours(48) ? absl::Hours(24) : absl::Minutes(1);
     AddFinding(evidence.warnings, rules::input::kStale,
                absl::StrCat("The newest time in the input is ", TimeText(*newest), ", ",
-                            DurationText(clock - *newest),
-                            " old. By the clock, every timer seems to have expired."));
+                            DurationText(absl::Trunc(age, unit)),
+                            " ago. By the clock, every timer seems to have expired."));
   }
-  return EvaluationTime{WholeSecond(clock), "the clock"};
+  return EvaluationTime{WholeSecond(clock), "system clock"};
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ absl::StatusOr<NowFlag> ParseNowFlag(absl::string_view text);
 
 struct EvaluationTime {
   absl::Time time;
-  std::string source;  // In words: "the clock".
+  std::string source;  // In words: "system clock".
 };
 
 // The default is a must-gather's end, else `clock`. Warns if the input is too old for the clock.

@@ -74,7 +74,12 @@ def call(rpc, request):
 
 
 @pytest.mark.parametrize(
-    "rpc", ["ComputeMcmReplicas", "compute-mcm-replicas", "kverdict.v1.DecisionService/ComputeMcmReplicas"]
+    "rpc",
+    [
+        "ComputeMcmReplicas",
+        "compute-mcm-replicas",
+        "kverdict.v1.DecisionService/ComputeMcmReplicas",
+    ],
 )
 def test_call_takes_yaml_and_either_spelling_of_a_field(rpc):
     outcome = call(rpc, f"now: {NOW}\nhibernation_enabled: yes\nmachines: {{machineObjects: 2}}\n")

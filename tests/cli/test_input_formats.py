@@ -21,7 +21,7 @@ from support.command_line import (
 OBJECTS = [health_check(), machine("a", zone="zürich-🏔"), node("a")]
 JSON = json.dumps(as_list(OBJECTS), indent=4, ensure_ascii=False)
 YAML = yaml.safe_dump_all(OBJECTS, allow_unicode=True)
-LINES = [json.dumps(obj) for obj in OBJECTS]
+LINES = [json.dumps(obj, ensure_ascii=False) for obj in OBJECTS]
 BOM = "\ufeff"
 
 SAME_OBJECTS = {
@@ -77,11 +77,22 @@ def test_the_content_decides_the_format_not_the_name(reference, tmp_path):
 @pytest.mark.parametrize("wrap", ["list", "typed list", "array"])
 def test_a_long_list_loses_no_item(wrap):
     machines = [machine(f"m-{i:04}") for i in range(1500)]
-    typed = {"items": [*map(without_kind, machines)], "apiVersion": OPENSHIFT, "kind": "MachineList"}
+    typed = {
+        "items": [*map(without_kind, machines)],
+        "apiVersion": OPENSHIFT,
+        "kind": "MachineList",
+    }
     value = {"list": as_list(machines), "typed list": typed, "array": machines}[wrap]
     outcome = explain(json.dumps(value, indent=2))
     assert outcome.names == [m["metadata"]["name"] for m in machines]
     assert outcome.warnings == []
+
+
+@pytest.mark.parametrize("prefix", ["", "--- "], ids=["json", "yaml"])
+def test_keys_that_redaction_made_equal_do_no_harm(prefix):
+    text = json.dumps({**machine("a"), "peers": {"IP:80": 1, "ip:80": 2}})
+    redacted = text.replace("IP:", "***HIDDEN***:").replace("ip:", "***HIDDEN***:")
+    assert explain(prefix + redacted).names == ["a"]
 
 
 def test_anchors_and_merge_keys():

@@ -91,7 +91,9 @@ def test_a_must_gather_is_judged_as_of_its_end(make_tree):
 
 
 def test_an_archive_can_be_piped_and_leaves_nothing_on_disk(tmp_path):
-    archive = pack(tmp_path / "d.tar.gz", {"../escaped.yaml": machine("a"), "/b.yaml": machine("b")})
+    archive = pack(
+        tmp_path / "d.tar.gz", {"../escaped.yaml": machine("a"), "/b.yaml": machine("b")}
+    )
     work = tmp_path / "work"
     work.mkdir()
     assert explain(archive.read_bytes(), cwd=work, env={"TMPDIR": str(work)}).names == ["a", "b"]

@@ -140,7 +140,9 @@ class Scanner {
     // kubectl prints keys in order, and then none can repeat.
     if (std::adjacent_find(first, keys_.end(), std::greater_equal<>()) != keys_.end()) {
       std::sort(first, keys_.end());
-      if (const auto twice = std::adjacent_find(first, keys_.end()); twice != keys_.end()) {
+      const auto repeats = [](auto a, auto b) { return a == b && !IsRedacted(a); };
+      if (const auto twice = std::adjacent_find(first, keys_.end(), repeats);
+          twice != keys_.end()) {
         at_ = static_cast<size_t>(std::max(twice[0].data(), twice[1].data()) - text_.data());
         return Fail(absl::StrCat("the key ", Echo(*twice), " is given twice"));
       }

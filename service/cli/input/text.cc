@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
@@ -18,6 +19,8 @@ absl::string_view LineText(absl::string_view text, size_t line) {
   }
   return "";
 }
+
+bool IsRedacted(absl::string_view key) { return absl::StrContains(key, "***HIDDEN***"); }
 
 absl::Status ErrorAtLine(size_t line, absl::string_view problem) {
   return absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", problem));

@@ -196,10 +196,10 @@ class JsonWriter {
 
     absl::flat_hash_set<std::string> present;
     for (auto key = first; key != keys_.end(); ++key) {
-      if (present.emplace(Text(*key)).second) continue;
+      if (present.emplace(Text(*key)).second || IsRedacted(Text(*key))) continue;
       line_ = key->line;
-      return Fail(absl::StrCat("the key ", Echo(Text(*key)),
-                               " is given twice; is a --- missing between two objects?"));
+      return Fail(absl::StrCat("the key ", Echo(Text(*key)), " is given twice",
+                               open_.size() == 1 ? "; is a --- missing between two objects?" : ""));
     }
     return std::all_of(mapping.merged.begin(), mapping.merged.end(),
                        [&](const std::string& value) { return MergeValue(value, present); });

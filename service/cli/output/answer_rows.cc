@@ -38,6 +38,9 @@ std::string ShortDuration(const google::protobuf::Duration& duration) {
   return absl::StrCat(duration.seconds(), "s");
 }
 
+// A rule's id less its family.
+Cell Why(const std::string& rule) { return {rule.substr(rule.find('.') + 1)}; }
+
 Ink InkOf(Concern concern) { return concern == Concern::kProblem ? Ink::kYellow : Ink::kGreen; }
 
 template <typename Findings>
@@ -45,21 +48,16 @@ void AddFindings(const Findings& findings, bool verbose, RatedRow& rated) {
   if (rated.concern == Concern::kNone && !verbose) return;
   const Ink ink = rated.concern == Concern::kProblem ? Ink::kYellow : Ink::kFaint;
   for (const auto& finding : findings) {
-    rated.row.notes.push_back({0, finding.rule() + ":", ink, finding.message()});
-    rated.row.notes.push_back({1, "Remedy:", Ink::kBold, finding.remedy()});
+    rated.row.notes.push_back({finding.rule() + ":", ink, finding.message(), finding.remedy()});
   }
 }
 
 RatedRow ErrorRow(const v1::Error& error) {
   const bool missing = error.code() == static_cast<int>(absl::StatusCode::kFailedPrecondition);
-  RatedRow rated{Concern::kNoAnswer, {"", {{{"no answer", Ink::kRed}}}, {}}};
-  rated.row.notes.push_back(
-      {0, missing ? "Missing evidence:" : "Invalid:", Ink::kRed, error.message()});
   // What fetches missing evidence is listed once, after all the tables.
-  if (!missing && !error.remedy().empty()) {
-    rated.row.notes.push_back({1, "Remedy:", Ink::kBold, error.remedy()});
-  }
-  return rated;
+  const Note note = missing ? Note{"Missing evidence:", Ink::kRed, error.message()}
+                            : Note{"Invalid:", Ink::kRed, error.message(), error.remedy()};
+  return {Concern::kNoAnswer, {"", {{{"no answer", Ink::kRed}}}, {note}}};
 }
 
 absl::string_view ActionWords(v1::RemediationAction action) {
@@ -108,12 +106,12 @@ void AddMachines(const v1::EvaluateRemediationResponse& answer, bool verbose, Ro
     }
     const std::string health = Words(MachineHealth_Name(machine.health()), "MACHINE_HEALTH_");
     constexpr std::array<Ink, 3> kInks = {Ink::kRed, Ink::kYellow, Ink::kGreen};
-    row.notes.push_back({0, absl::StrCat(machine.name(), " is ", health), kInks[rank(&machine)],
+    row.notes.push_back({absl::StrCat(machine.name(), " is ", health), kInks[rank(&machine)],
                          absl::StrCat("(", machine.rule(), "): ", machine.message(), outlook)});
   }
   if (listed < machines.size()) {
     row.notes.push_back(
-        {0, "", Ink::kPlain,
+        {"", Ink::kPlain,
          absl::StrCat("... and ", machines.size() - listed, " more; -v lists all.")});
   }
 }
@@ -132,11 +130,9 @@ RatedRow RemediationRow(const v1::EvaluateRemediationResponse& answer, bool verb
                     : !answer.allowed() ? Cell{"blocked", Ink::kRed}
                     : answer.advisory() ? Cell{"advice only", Ink::kYellow}
                                         : Cell{"allowed", Ink::kGreen};
-  rated.row.lines = {{gate,
-                      count(answer.status().expected_machines()),
+  rated.row.lines = {{gate, count(answer.status().expected_machines()),
                       count(answer.status().current_healthy()),
-                      count(answer.status().remediations_allowed()),
-                      {std::string(absl::StripPrefix(answer.decided_by(), "remediation."))}}};
+                      count(answer.status().remediations_allowed()), Why(answer.decided_by())}};
   AddFindings(answer.findings(), verbose, rated);
   AddMachines(answer, verbose, rated.row);
   return rated;
@@ -164,9 +160,11 @@ RatedRow ShootRow(const v1::ComputeMcmReplicasResponse& answer, bool verbose) {
       {Words(HibernationState_Name(answer.hibernation_state()), "HIBERNATION_STATE_")},
       {Words(ShootOperation_Name(answer.operation()), "SHOOT_OPERATION_")},
       {Words(MachineEvidence_Name(answer.machine_evidence()), "MACHINE_EVIDENCE_")},
-      {answer.decided_by()},
+      Why(answer.decided_by()),
   }};
   AddFindings(answer.findings(), verbose, rated);
+  // The row already says that all is well.
+  if (rated.concern == Concern::kRemark && !verbose) rated.row.notes.erase(rated.row.notes.begin());
   return rated;
 }
 
@@ -243,14 +241,14 @@ RatedRow WorkloadRow(const v1::ExplainRestrictionsResponse& answer, bool verbose
   AddFindings(answer.restrictions(), verbose, rated);
   if (answer.has_next_eligible_time()) {
     rated.row.notes.push_back(
-        {0, "Next change due:", Ink::kBold,
+        {"Next change due:", Ink::kBold,
          TimeText(absl::FromUnixSeconds(answer.next_eligible_time().seconds()))});
   }
   if (verbose && !answer.patch().empty()) {
-    rated.row.notes.push_back({0, "Patch:", Ink::kBold, answer.patch()});
+    rated.row.notes.push_back({"Patch:", Ink::kBold, answer.patch()});
   }
   if (verbose && !answer.proposed_patch().empty()) {
-    rated.row.notes.push_back({0, "Proposed patch:", Ink::kBold, answer.proposed_patch()});
+    rated.row.notes.push_back({"Proposed patch:", Ink::kBold, answer.proposed_patch()});
   }
   return rated;
 }

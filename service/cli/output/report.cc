@@ -1,6 +1,7 @@
 #include "cli/output/report.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "cli/decisions.h"
 #include "cli/output/answer_rows.h"
 #include "values/text.h"
@@ -33,13 +35,21 @@ std::string CountText(const KindCount& counted) {
                                    : Counted(counted.count, kind);
 }
 
-// "6 Machines, 6 Nodes", those that bring subjects first.
-std::string ObjectsRead(const Evidence& evidence) {
+// "6 Machines" and so on: first the kinds that bring subjects, then the Nodes.
+std::vector<std::string> ObjectsRead(const Evidence& evidence) {
   std::vector<KindCount> counts = evidence.dump.objects.KindCounts();
-  std::ranges::stable_partition(counts, BringsAnySubjects);
+  std::erase_if(counts, std::not_fn(IsRead));
+  std::ranges::stable_sort(counts, {}, [](const KindCount& counted) {
+    return BringsAnySubjects(counted) ? 0 : counted.kind.kind == "Node" ? 1 : 2;
+  });
   std::vector<std::string> parts;
   for (const KindCount& counted : counts) {
-    if (IsRead(counted)) parts.push_back(CountText(counted));
+    const auto namesake = [&](const KindCount& other) {
+      return other.kind.kind == counted.kind.kind;
+    };
+    const bool ambiguous =
+        !counted.kind.group.empty() && std::ranges::count_if(counts, namesake) > 1;
+    parts.push_back(CountText(counted) + (ambiguous ? " of " + counted.kind.group : ""));
   }
   if (evidence.workload_dump.has_value()) {
     for (const KindCount& counted : evidence.workload_dump->objects.KindCounts()) {
@@ -47,10 +57,11 @@ std::string ObjectsRead(const Evidence& evidence) {
       parts.push_back(absl::StrCat(CountText(counted), " of the workload cluster"));
     }
   }
-  return parts.empty() ? "no object that a decision reads" : absl::StrJoin(parts, ", ");
+  if (parts.empty()) parts.emplace_back("no object that a decision reads");
+  return parts;
 }
 
-std::string OtherKinds(const Evidence& evidence) {
+std::vector<std::string> OtherKinds(const Evidence& evidence) {
   std::vector<std::string> kinds;
   for (const KindCount& counted : evidence.dump.objects.KindCounts()) {
     if (IsRead(counted)) continue;
@@ -61,7 +72,7 @@ std::string OtherKinds(const Evidence& evidence) {
     kinds[kOtherKindsListed] = absl::StrCat("and ", kinds.size() - kOtherKindsListed, " more");
     kinds.resize(kOtherKindsListed + 1);
   }
-  return absl::StrJoin(kinds, ", ");
+  return kinds;
 }
 
 std::string Tally(const std::vector<RatedRow>& rows) {
@@ -114,12 +125,17 @@ std::string MissingEvidence(const v1::DecideObjectsResponse& response, const Ter
   for (const v1::DecisionResult& result : response.results()) {
     const v1::Error& error = result.error();
     if (error.code() != static_cast<int>(absl::StatusCode::kFailedPrecondition)) continue;
-    if (error.remedy().empty() || !seen.insert(error.remedy()).second) continue;
-    out += absl::StartsWith(error.remedy(), "kubectl ") ? terminal.Command(2, error.remedy())
-                                                        : terminal.Paragraph(2, error.remedy());
+    const bool commands = absl::StartsWith(error.remedy(), "kubectl ");
+    for (const absl::string_view step :
+         absl::StrSplit(error.remedy(), commands ? "; " : "\n", absl::SkipEmpty())) {
+      if (!seen.insert(step).second) continue;
+      out += commands ? terminal.Command(2, step) : terminal.Remedy(2, step);
+    }
   }
   if (out.empty()) return out;
-  return absl::StrCat("\n", terminal.Paint("To supply the missing evidence:", Ink::kBold), "\n",
+  return absl::StrCat("\n",
+                      terminal.Paragraph(0, "To fetch the missing evidence", Ink::kBold,
+                                         "(save it, and add it with -f):"),
                       out);
 }
 
@@ -127,10 +143,10 @@ std::string MissingEvidence(const v1::DecideObjectsResponse& response, const Ter
 
 std::string Headline(const EvaluationTime& time, const Evidence& evidence,
                      const Terminal& terminal) {
-  return terminal.Paragraph(
-      0, absl::StrCat("As of ", TimeText(time.time)), Ink::kBold,
-      absl::StrCat("(", time.source, "), read ", ObjectsRead(evidence),
-                   evidence.live_scope.empty() ? "" : " for ", evidence.live_scope));
+  const std::string scope = evidence.live_scope.empty() ? "" : ", in " + evidence.live_scope;
+  return terminal.List(
+      0, absl::StrCat("As of ", TimeText(time.time), " (", time.source, ")", scope, ":"),
+      ObjectsRead(evidence));
 }
 
 std::string Tables(const v1::DecideObjectsResponse& response, bool verbose,
@@ -149,7 +165,7 @@ std::string Warnings(const v1::DecideObjectsResponse& response, const Terminal& 
     // Once for a run of warnings that share it.
     if (i + 1 == response.warnings_size() ||
         response.warnings(i + 1).remedy() != warning.remedy()) {
-      out += terminal.Paragraph(2, "Remedy:", Ink::kBold, warning.remedy());
+      out += terminal.Remedy(2, warning.remedy());
     }
   }
   return out;
@@ -162,8 +178,10 @@ std::string NoSubject(const v1::DecideObjectsRequest& filters, const Evidence& e
   const auto add = [&](absl::string_view label, absl::string_view text) {
     if (!text.empty()) out += terminal.Paragraph(2, label, Ink::kBold, text);
   };
-  add("Read:", ObjectsRead(evidence));
-  add("Skipped, as no decision reads them:", OtherKinds(evidence));
+  out += terminal.List(2, "Found:", ObjectsRead(evidence));
+  if (const std::vector<std::string> others = OtherKinds(evidence); !others.empty()) {
+    out += terminal.List(2, "Skipped, as no decision reads them:", others);
+  }
   add("Subjects were looked for only in the namespace:", absl::StrJoin(filters.namespaces(), ", "));
   add("Subjects were looked for only by the name:", absl::StrJoin(filters.names(), ", "));
   for (const DecisionInfo& info : kDecisions) {

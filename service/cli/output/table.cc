@@ -76,8 +76,8 @@ std::string RenderRow(const Row& row, const Table& table, const Layout& layout,
     out += terminal.Paragraph(kNoteIndent, table.last_column_label, Ink::kBold, line.back().text);
   }
   for (const Note& note : row.notes) {
-    out +=
-        terminal.Paragraph(kNoteIndent * (note.level + 1), note.label, note.label_ink, note.text);
+    out += terminal.Paragraph(kNoteIndent, note.label, note.label_ink, note.text);
+    if (!note.remedy.empty()) out += terminal.Remedy(2 * kNoteIndent, note.remedy);
   }
   return out;
 }

@@ -15,10 +15,10 @@ struct Cell {
 };
 
 struct Note {
-  size_t level = 0;  // Of indentation.
   std::string label;
   Ink label_ink = Ink::kPlain;
   std::string text;
+  std::string remedy = {};  // Empty: none is printed.
 };
 
 struct Row {

@@ -41,11 +41,15 @@ absl::string_view Variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-// Appends the words of printable `text` to a line that is `column` wide so far.
-void AppendWrapped(absl::string_view text, size_t column, size_t indent, size_t width,
-                   absl::string_view line_end, std::string& out) {
+std::vector<std::string> WordsOf(absl::string_view text) {
+  return absl::StrSplit(Printable(text), ' ', absl::SkipEmpty());
+}
+
+// Appends printable `words` to a line that is `column` wide so far.
+void AppendWrapped(const std::vector<std::string>& words, size_t column, size_t indent,
+                   size_t width, absl::string_view line_end, std::string& out) {
   bool line_is_empty = column <= indent && (out.empty() || out.back() == ' ');
-  for (const absl::string_view word : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
+  for (const std::string& word : words) {
     if (!line_is_empty && column + 1 + Width(word) + line_end.size() > width) {
       absl::StrAppend(&out, line_end, "\n", std::string(indent, ' '));
       column = indent;
@@ -107,21 +111,49 @@ std::string Terminal::Paint(absl::string_view text, Ink ink) const {
 
 std::string Terminal::Paragraph(size_t indent, absl::string_view label, Ink label_ink,
                                 absl::string_view text) const {
+  if (!label.empty() && indent + Width(Printable(label)) > width) {
+    return Paragraph(indent, "", label_ink, absl::StrCat(label, " ", text));
+  }
   std::string out = absl::StrCat(std::string(indent, ' '), Paint(label, label_ink));
-  AppendWrapped(Printable(text), indent + Width(Printable(label)), indent + kHangingIndent,
+  AppendWrapped(WordsOf(text), indent + Width(Printable(label)), indent + kHangingIndent,
                 std::min(width, kWidestProse), "", out);
   return out;
 }
 
 std::string Terminal::Paragraph(size_t indent, absl::string_view text) const {
   std::string out(indent, ' ');
-  AppendWrapped(Printable(text), indent, indent, std::min(width, kWidestProse), "", out);
+  AppendWrapped(WordsOf(text), indent, indent, std::min(width, kWidestProse), "", out);
   return out;
+}
+
+std::string Terminal::Definition(absl::string_view term, absl::string_view text) const {
+  constexpr size_t kTextColumn = 30;
+  const std::string left = "  " + Printable(term);
+  std::string right = Paragraph(kTextColumn, text);
+  if (Width(left) + 2 > kTextColumn) return absl::StrCat(left, "\n", right);
+  return right.replace(0, Width(left), left);
+}
+
+std::string Terminal::List(size_t indent, absl::string_view label,
+                           std::vector<std::string> items) const {
+  for (std::string& item : items) item = Printable(item) + (&item == &items.back() ? "" : ",");
+  std::string out = absl::StrCat(std::string(indent, ' '), Paint(label, Ink::kBold));
+  AppendWrapped(items, indent + Width(Printable(label)), indent + kHangingIndent, width, "", out);
+  return out;
+}
+
+std::string Terminal::Remedy(size_t indent, absl::string_view remedy) const {
+  const size_t colon = remedy.find(": kubectl ");
+  if (colon == absl::string_view::npos || remedy.back() == '.') {
+    return Paragraph(indent, "Remedy:", Ink::kBold, remedy);
+  }
+  return Paragraph(indent, "Remedy:", Ink::kBold, remedy.substr(0, colon + 1)) +
+         Command(indent + kHangingIndent, remedy.substr(colon + 2));
 }
 
 std::string Terminal::Command(size_t indent, absl::string_view command) const {
   std::string out(indent, ' ');
-  AppendWrapped(Printable(command), indent, indent + kHangingIndent, width, " \\", out);
+  AppendWrapped(WordsOf(command), indent, indent + kHangingIndent, width, " \\", out);
   return out;
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 
@@ -29,6 +30,15 @@ struct Terminal {
   std::string Paragraph(size_t indent, absl::string_view label, Ink label_ink,
                         absl::string_view text) const;
   std::string Paragraph(size_t indent, absl::string_view text) const;
+
+  // An entry of a help text: `term`, and `text` in a column beside it.
+  std::string Definition(absl::string_view term, absl::string_view text) const;
+
+  // As a paragraph, but broken only at the commas between `items`.
+  std::string List(size_t indent, absl::string_view label, std::vector<std::string> items) const;
+
+  // As a paragraph, but a command at its end gets a line of its own.
+  std::string Remedy(size_t indent, absl::string_view remedy) const;
 
   // Whole lines of a shell command, broken with backslashes so that it can still be pasted.
   std::string Command(size_t indent, absl::string_view command) const;

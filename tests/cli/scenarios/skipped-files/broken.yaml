@@ -1,0 +1,5 @@
+# Redaction has left an alias without a name.
+apiVersion: v1
+kind: Node
+metadata:
+  name: ***HIDDEN***

@@ -1,0 +1,142 @@
+"""`--server`. TLS is in tests/e2e/test_command_line_tls.py, since it needs the openssl program."""
+
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
+import pytest
+
+from kverdict.v1 import service_pb2, service_pb2_grpc
+from support.command_line import (
+    NOW,
+    deployment,
+    explain,
+    health_check,
+    kverdict,
+    machine,
+    node,
+    recommendation,
+    shoot,
+    without_kind,
+    write_files,
+)
+from support.server import Server
+
+SECRET = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s"}, "data": {"k": "hidden"}}
+
+
+@pytest.mark.parametrize("output", ["text", "json", "yaml"])
+def test_the_output_is_that_of_an_in_process_run(server, tmp_path, output):
+    files = {
+        "a.json": [health_check(), machine("a"), machine("b"), node("a"), shoot("${NAME}")],
+        "b.json": [machine("a", zone="other"), deployment("web"), recommendation("web")],
+        "kindless.json": without_kind(node("b")),
+        "broken.yaml": "a: [",
+    }
+    flags = ["--nodes-complete", "-v", "--fail-on", "input.template"]
+    local = explain(write_files(tmp_path, files), *flags, output=output)
+    assert local.status == 3
+    assert explain(tmp_path, *flags, "--server", server.address, output=output) == local
+
+
+def test_a_dump_and_an_answer_above_4_mib(server):
+    machines = [machine(f"m{i:04}", zone="z" * 250, joined=False) for i in range(6000)]
+    local = explain(machines, "-n", "pool")
+    assert len(local.names) == 6000
+    assert explain(machines, "-n", "pool", "--server", server.address) == local
+
+
+@pytest.mark.parametrize(
+    ("rpc", "request_fields"),
+    [
+        ("EvaluateRemediation", {"policy": {}, "counts": {"total": 3}}),
+        ("EvaluateRemediation", {}),
+        ("ComputeMcmReplicas", {}),
+        ("DeriveMachinePhase", {"openshift": {}}),
+        ("ExplainRestrictions", {"kind": "WORKLOAD_KIND_JOB", "containers": [{"name": "a"}]}),
+        ("DecideObjects", {"documents": [json.dumps(shoot("s"))]}),
+    ],
+)
+def test_call_prints_what_it_does_in_process(server, rpc, request_fields):
+    command, request = ["call", rpc, "-f", "-"], json.dumps({"now": NOW, **request_fields})
+    local = kverdict(*command, stdin=request)
+    assert "error" in local.json or local.json["evaluateTime"] == NOW
+    assert kverdict(*command, "--server", server.address, stdin=request) == local
+
+
+class Recorder(service_pb2_grpc.DecisionServiceServicer):
+    def __init__(self):
+        self.requests = []
+
+    def DecideObjects(self, requests, _):
+        self.requests += requests
+        yield service_pb2.DecideObjectsResponse()
+
+
+@pytest.mark.parametrize("command", ["explain", "call"])
+def test_only_what_a_decision_reads_is_sent(command):
+    annotated = machine("a")
+    annotated["metadata"]["managedFields"] = [{"manager": "hidden"}]
+    custom = {"apiVersion": "example.com/v1", "kind": "Vault", "metadata": {"name": "hidden"}}
+    objects = [annotated, SECRET, custom]
+
+    recorder, listener = Recorder(), grpc.server(ThreadPoolExecutor(1))
+    service_pb2_grpc.add_DecisionServiceServicer_to_server(recorder, listener)
+    flags = ["--server", f"127.0.0.1:{listener.add_insecure_port('127.0.0.1:0')}"]
+    listener.start()
+    if command == "explain":
+        explain(objects, *flags)
+    else:
+        request = json.dumps({"documents": [json.dumps(objects)]})
+        kverdict("call", "DecideObjects", "-f", "-", *flags, stdin=request)
+    listener.stop(0).wait()
+
+    [document] = [text for request in recorder.requests for text in request.documents]
+    assert json.loads(document)["kind"] == "Machine"
+    assert "hidden" not in document
+
+
+def test_a_unix_socket_named_by_a_variable(binary, tmp_path):
+    address = f"unix:{tmp_path}/s"
+    with Server(binary, "--listen", address) as running:
+        assert explain([shoot("s")], env={"KVERDICT_SERVER": address}).names == ["s"]
+        assert running.metric("kverdict_decisions_total", decision="mcm_replicas") == 1
+
+
+def test_a_server_that_refuses_the_dump(binary):
+    with Server(binary, "--max-dump-bytes", "2000") as running:
+        outcome = explain([machine(f"m{i}") for i in range(50)], "--server", running.address)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "max-dump-bytes" in outcome.err
+
+
+@pytest.mark.parametrize("command", [["explain"], ["call", "ComputeMcmReplicas"]])
+@pytest.mark.parametrize(("silent", "message"), [(False, "cannot reach"), (True, "--timeout")])
+def test_an_unreachable_or_silent_server(command, silent, message):
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if silent:
+            port.listen()
+        address = f"127.0.0.1:{port.getsockname()[1]}"
+        flags = ["--server", address, "--timeout", "200ms" if silent else "1m"]
+        outcome = kverdict(*command, "-f", "-", *flags, stdin="{}")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert address in outcome.err
+    assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--timeout", "5"], "--timeout"),
+        (["--tls-cert", "client.crt"], "--tls-key"),
+        (["--tls-ca", "gone.crt"], "--tls-ca: gone.crt: No such file"),
+        (["--tls-ca", "empty.crt"], "--tls-ca: empty.crt is not a PEM file"),
+    ],
+)
+def test_bad_connection_flags(server, tmp_path, flags, message):
+    write_files(tmp_path, {"empty.crt": ""})
+    outcome = explain([shoot("s")], "--server", server.address, *flags, cwd=tmp_path)
+    assert outcome.status == 2
+    assert message in outcome.err
