@@ -36,6 +36,8 @@ metadata:
   ownerReferences: [{kind: MachineSet, name: workers, controller: true}]
 spec: {clusterName: prod, providerID: "example://i-a"}
 status:
+  phase: Running
+  initialization: {bootstrapDataSecretCreated: true, infrastructureProvisioned: true}
   nodeRef: {name: node-a}
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
@@ -48,6 +50,8 @@ metadata:
   ownerReferences: [{kind: MachineSet, name: workers, controller: true}]
 spec: {clusterName: prod, providerID: "example://i-b"}
 status:
+  phase: Running
+  initialization: {bootstrapDataSecretCreated: true, infrastructureProvisioned: true}
   nodeRef: {name: node-b}
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
@@ -59,6 +63,9 @@ metadata:
   labels: {cluster.x-k8s.io/cluster-name: prod, pool: workers}
   ownerReferences: [{kind: MachineSet, name: workers, controller: true}]
 spec: {clusterName: prod, providerID: "example://i-c"}
+status:
+  phase: Provisioned
+  initialization: {bootstrapDataSecretCreated: true, infrastructureProvisioned: true}
 ---
 apiVersion: v1
 kind: Node

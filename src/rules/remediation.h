@@ -202,8 +202,8 @@ inline constexpr Rule kNodesUnobserved = {
         "The machines were judged from their own NodeReady conditions, without their Nodes, so the "
         "answer is advisory and calls for no action.",
     .remedy =
-        "For an answer to act on, add the workload cluster's Nodes: kubectl get nodes -o yaml, "
-        "with that cluster's kubeconfig.",
+        "For an answer to act on, add the workload cluster's Nodes: kubectl get nodes -o yaml "
+        "--kubeconfig WORKLOAD_KUBECONFIG",
 };
 
 // Findings that need a dump.
@@ -211,7 +211,7 @@ inline constexpr Rule kNodesUnobserved = {
 inline constexpr Rule kNodeAbsent = {
     .id = "remediation.node-absent",
     .summary = "A target's Node is not in the dump, and is taken as deleted.",
-    .remedy = "Check that the dump holds every Node of the cluster: kubectl get nodes -o yaml.",
+    .remedy = "Check that the dump holds every Node of the cluster: kubectl get nodes -o yaml",
 };
 
 inline constexpr Rule kOverlap = {
