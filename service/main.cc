@@ -128,6 +128,14 @@ struct Invocation {
   RulesOptions rules;
 };
 
+void AddServe(CLI::App& app, server::ServeOptions& options) {
+  CLI::App& command = *app.add_subcommand("serve", "Answer over gRPC until SIGTERM or SIGINT");
+  server::AddServeFlags(command, options);
+  command.footer(
+      "Example:\n"
+      "  kverdict serve --listen 0.0.0.0:50051 --tls-cert tls.crt --tls-key tls.key");
+}
+
 void AddExplain(CLI::App& app, ExplainOptions& options) {
   CLI::App& command =
       *app.add_subcommand("explain", "Decide about Kubernetes objects, and say why");
@@ -175,6 +183,7 @@ void AddRulesAndVersion(CLI::App& app, RulesOptions& options) {
 void DefineCommands(CLI::App& app, Invocation& given) {
   app.name("kverdict");
   app.description("Decides about Kubernetes machines and workloads, and says why.");
+  AddServe(app, given.serve);
   AddExplain(app, given.explain);
   AddCall(app, given.call);
   AddRulesAndVersion(app, given.rules);
@@ -205,6 +214,7 @@ void DefinePlugin(CLI::App& app, Invocation& given) {
 }
 
 int Dispatch(const std::string& command, const Invocation& given) {
+  if (command == "serve") return server::Serve(given.serve);
   if (command == "explain") return Explain(given.explain);
   if (command == "call") return Call(given.call);
   if (command == "rules") return ListRules(given.rules);

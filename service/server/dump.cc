@@ -1,0 +1,167 @@
+#include "server/dump.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "decide.h"
+#include "kverdict/error.h"
+#include "server/parsed_size.h"
+#include "server/wire.h"
+#include "values/errors.h"
+#include "values/time.h"
+
+namespace kverdict::server {
+namespace {
+
+// Results are packed into messages of about this size, well within the 4 MiB that a client takes.
+constexpr size_t kPartBytes = size_t{1} << 20;
+// What a message needs besides its one result: the evaluation time, tags and lengths.
+constexpr int64_t kEnvelopeBytes = 32;
+// A result's size in memory, with its serialized copy, for each byte of that copy.
+constexpr int64_t kMemoryPerResultByte = 6;
+
+// The first field that only a call's first message may set, or null.
+const char* FirstOption(const v1::DecideObjectsRequest& request) {
+  if (ToTime(request.now())) return "now";
+  if (request.nodes_complete()) return "nodes_complete";
+  if (!request.decisions().empty()) return "decisions";
+  if (!request.namespaces().empty()) return "namespaces";
+  if (!request.names().empty()) return "names";
+  return nullptr;
+}
+
+// A result cannot be split, and sent whole it would make the client fail all the others.
+void FailOversizedResults(const Limits& limits, v1::DecideObjectsResponse& response) {
+  for (v1::DecisionResult& result : *response.mutable_results()) {
+    const absl::Status fits =
+        limits.CheckResultBytes(static_cast<int64_t>(result.ByteSizeLong()) + kEnvelopeBytes);
+    if (!fits.ok()) *result.mutable_error() = ToError(fits);
+  }
+}
+
+// Empties `whole` into messages that keep its order.
+std::deque<grpc::ByteBuffer> Split(v1::DecideObjectsResponse& whole) {
+  std::deque<grpc::ByteBuffer> parts;
+  if (const size_t size = whole.ByteSizeLong(); size <= kPartBytes) {
+    parts.push_back(Serialize(whole, size));
+    return parts;
+  }
+  // On the same arena, a swap moves pointers.
+  v1::DecideObjectsResponse& part = *whole.New(whole.GetArena());
+  size_t part_bytes = 0;
+  const auto flush = [&] {
+    *part.mutable_evaluate_time() = whole.evaluate_time();
+    parts.push_back(Serialize(part, part.ByteSizeLong()));
+    part.Clear();
+    part_bytes = 0;
+  };
+  const auto move_all = [&](auto& from, auto& to) {
+    for (auto& entry : from) {
+      const auto bytes = static_cast<size_t>(entry.GetCachedSize());
+      if (part_bytes > 0 && part_bytes + bytes > kPartBytes) flush();
+      part_bytes += bytes;
+      to.Add()->Swap(&entry);
+    }
+  };
+  move_all(*whole.mutable_results(), *part.mutable_results());
+  move_all(*whole.mutable_warnings(), *part.mutable_warnings());
+  flush();
+  return parts;
+}
+
+}  // namespace
+
+// Text that was dropped counts all the same: the limit then means what a user can see.
+int64_t Dump::BytesHeld() const {
+  return options_bytes_ + std::max(text_bytes_, static_cast<int64_t>(objects_.bytes_held()));
+}
+
+absl::Status Dump::Admit(const grpc::ByteBuffer& message) {
+  const auto bytes = static_cast<int64_t>(message.Length());
+  KVERDICT_RETURN_IF_ERROR(call_.resources().limits.CheckMessageBytes(bytes));
+  return call_.admission().Hold(BytesHeld() + bytes);
+}
+
+absl::Status Dump::Add(const grpc::ByteBuffer& message) {
+  const WireMessage wire(message);
+  if (call_.admission().is_large()) {
+    KVERDICT_RETURN_IF_ERROR(call_.admission().Hold(
+        BytesHeld() + EstimateParsedSize(wire.bytes(), *v1::DecideObjectsRequest::descriptor())));
+  }
+  v1::DecideObjectsRequest request;
+  KVERDICT_RETURN_IF_ERROR(wire.ParseInto(request));
+  google::protobuf::RepeatedPtrField<std::string> documents;
+  documents.Swap(request.mutable_documents());
+  KVERDICT_RETURN_IF_ERROR(TakeOptions(request));
+
+  for (const std::string& document : documents) {
+    text_bytes_ += static_cast<int64_t>(document.size());
+  }
+  KVERDICT_RETURN_IF_ERROR(call_.resources().limits.CheckDumpBytes(text_bytes_));
+  for (std::string& document : documents) {
+    const DocumentOrigin origin = {.name = absl::StrCat("documents[", documents_++, "]")};
+    KVERDICT_RETURN_IF_ERROR(AtField(origin.name, objects_.Add(std::move(document), origin)));
+    KVERDICT_RETURN_IF_ERROR(call_.admission().Hold(BytesHeld()));
+  }
+  return call_.admission().Hold(BytesHeld());
+}
+
+absl::Status Dump::TakeOptions(v1::DecideObjectsRequest& request) {
+  if (messages_++ == 0) {
+    options_.Swap(&request);
+    options_bytes_ = static_cast<int64_t>(options_.SpaceUsedLong());
+  } else if (const char* option = FirstOption(request)) {
+    return InvalidField(option, absl::StrCat("is set in message ", messages_,
+                                             "; only the first may set more than documents"));
+  }
+  return absl::OkStatus();
+}
+
+// Checks that select the same machines make an answer that outgrows its dump, so the answer is
+// counted while it grows.
+absl::Status Dump::DecideWithinLimits(v1::DecideObjectsResponse& response) {
+  Admission& admission = call_.admission();
+  const bool began_small = !admission.is_large();
+  const int64_t dump_bytes = BytesHeld();
+  int64_t answer_bytes = 0;
+  int counted = 0;
+  absl::Status status;
+  const auto must_stop = [&] {
+    for (; counted < response.results_size(); ++counted) {
+      answer_bytes += static_cast<int64_t>(response.results(counted).ByteSizeLong());
+    }
+    status = call_.Abandoned();
+    if (status.ok() && (!began_small || answer_bytes > kSmallCallBytes)) {
+      status = admission.Hold(dump_bytes + answer_bytes * kMemoryPerResultByte);
+    }
+    return !status.ok() || (began_small && admission.is_large());
+  };
+  const absl::Status decided = objects_.Decide(options_, response, must_stop);
+  if (decided.ok()) must_stop();
+  return decided.ok() || absl::IsCancelled(decided) ? status : decided;
+}
+
+absl::StatusOr<std::deque<grpc::ByteBuffer>> Dump::Decide() {
+  service::FillNow(options_);
+  ScratchArena arena;
+  auto& response = arena.New<v1::DecideObjectsResponse>();
+  const bool began_large = call_.admission().is_large();
+  KVERDICT_RETURN_IF_ERROR(DecideWithinLimits(response));
+  if (call_.admission().is_large() != began_large) return std::deque<grpc::ByteBuffer>();
+
+  FailOversizedResults(call_.resources().limits, response);
+  for (const v1::DecisionResult& result : response.results()) call_.Record(OutcomeOf(result));
+  for (const v1::Finding& warning : response.warnings()) {
+    call_.resources().metrics.CountRule(warning.rule());
+  }
+  return Split(response);
+}
+
+void Dump::Clear() {
+  const ObjectSet objects = std::move(objects_);
+  v1::DecideObjectsRequest().Swap(&options_);
+}
+
+}  // namespace kverdict::server

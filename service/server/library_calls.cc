@@ -1,0 +1,61 @@
+#include "server/library_calls.h"
+
+#include <grpcpp/server_context.h>
+
+#include <atomic>
+
+#include "absl/strings/match.h"
+
+namespace kverdict::server {
+namespace {
+
+using grpc::experimental::InterceptionHookPoints;
+using grpc::experimental::Interceptor;
+
+class CallCounter final : public Interceptor {
+ public:
+  explicit CallCounter(const MethodMetrics& metrics)
+      : metrics_(metrics), start_(metrics.Started()) {}
+  ~CallCounter() override { Count(absl::StatusCode::kCancelled); }
+
+  void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {
+    if (batch->QueryInterceptionHookPoint(InterceptionHookPoints::PRE_SEND_STATUS)) {
+      Count(static_cast<absl::StatusCode>(batch->GetSendStatus().error_code()));
+    }
+    batch->Proceed();
+  }
+
+ private:
+  void Count(absl::StatusCode code) {
+    if (!counted_.exchange(true)) metrics_.Handled(code, start_);
+  }
+
+  const MethodMetrics& metrics_;
+  const MethodMetrics::Clock::time_point start_;
+  std::atomic<bool> counted_ = false;
+};
+
+class Factory final : public grpc::experimental::ServerInterceptorFactoryInterface {
+ public:
+  explicit Factory(const Metrics& metrics) : metrics_(metrics) {}
+
+  Interceptor* CreateServerInterceptor(grpc::experimental::ServerRpcInfo* info) override {
+    const absl::string_view path = absl::NullSafeStringView(info->method());
+    const MethodMetrics& method = metrics_.ForMethod(path);
+    const bool counts_itself =
+        absl::StartsWith(path, "/kverdict.") && &method != &metrics_.unknown_method();
+    return counts_itself ? nullptr : new CallCounter(method);
+  }
+
+ private:
+  const Metrics& metrics_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface> CountLibraryCalls(
+    const Metrics& metrics) {
+  return std::make_unique<Factory>(metrics);
+}
+
+}  // namespace kverdict::server

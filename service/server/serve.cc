@@ -1,0 +1,186 @@
+#include "server/serve.h"
+
+#include <fcntl.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/version_info.h>
+
+#include <cerrno>
+#include <csignal>
+#include <memory>
+#include <optional>
+#include <system_error>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "server/call.h"
+#include "server/decision_service.h"
+#include "server/listener.h"
+#include "server/log.h"
+#include "server/metrics_endpoint.h"
+#include "server/ticker.h"
+#include "server/tls.h"
+#include "values/errors.h"
+#include "values/text.h"
+#include "version.h"
+
+namespace kverdict::server {
+namespace {
+
+constexpr int kCannotStart = 2;
+
+// SIGTERM and SIGINT, blocked in this thread and in all that it starts, and taken by waiting.
+class StopSignals {
+ public:
+  StopSignals() {
+    sigemptyset(&signals_);
+    sigaddset(&signals_, SIGTERM);
+    sigaddset(&signals_, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+  }
+
+  void WaitUntil(absl::Time deadline) const {
+    for (absl::Time now = absl::Now(); now < deadline; now = absl::Now()) {
+      const timespec left = absl::ToTimespec(std::min(deadline - now, absl::Hours(1)));
+      if (sigtimedwait(&signals_, nullptr, &left) > 0) return;
+    }
+  }
+
+ private:
+  sigset_t signals_ = {};
+};
+
+absl::Status CheckSecurityFlags(const ServeOptions& options) {
+  const bool has_tls = !options.tls_cert.empty();
+  if (has_tls == options.tls_key.empty()) {
+    return absl::InvalidArgumentError("--tls-cert and --tls-key: give both or neither");
+  }
+  if (!has_tls && !options.tls_client_ca.empty()) {
+    return absl::InvalidArgumentError("--tls-client-ca: needs --tls-cert and --tls-key");
+  }
+  if (has_tls && options.insecure) {
+    return absl::InvalidArgumentError("--insecure: cannot be combined with --tls-cert");
+  }
+  return absl::OkStatus();
+}
+
+// Runs `start` on the address in a flag, and names both in any error.
+absl::Status ListenOn(const char* flag, const std::string& text,
+                      absl::FunctionRef<absl::Status(const Address&)> start) {
+  const absl::StatusOr<Address> address = Address::Parse(text);
+  const absl::Status status = address.ok() ? start(*address) : address.status();
+  if (status.ok()) return status;
+  return InvalidField(flag, absl::StrCat("cannot listen on ", Echo(text), ": ", status.message()));
+}
+
+// The parts of a running server. Each uses only those above it, and is destroyed before them.
+class Server {
+ public:
+  explicit Server(const ServeOptions& options) : options_(options) {}
+
+  int Run(const StopSignals& signals) {
+    if (const absl::Status started = Start(); !started.ok()) {
+      log_.Write(JsonLine("error", started.message()));
+      return kCannotStart;
+    }
+    Announce();
+    signals.WaitUntil(absl::InfiniteFuture());
+
+    listener_.ReportNotServing();
+    probe_listener_.ReportNotServing();
+    log_.Write(JsonLine("info", "draining").Number("calls_in_flight", limits_.calls_in_flight()));
+    signals.WaitUntil(absl::Now() + options_.drain_delay);
+    listener_.Drain(options_.drain_timeout, [this] { return limits_.calls_in_flight() > 0; });
+    log_.Write(JsonLine("info", "stopped"));
+    return 0;
+  }
+
+ private:
+  absl::Status Start() {
+    KVERDICT_RETURN_IF_ERROR(CheckSecurityFlags(options_));
+    KVERDICT_RETURN_IF_ERROR(OpenDecisionLog());
+    const auto credentials =
+        options_.tls_cert.empty() ? grpc::InsecureServerCredentials() : tls_files_.Start();
+    if (!credentials.ok()) return credentials.status();
+
+    KVERDICT_RETURN_IF_ERROR(ListenOn(
+        "--metrics-listen", options_.metrics_listen,
+        [&](const Address& address) { return metrics_endpoint_.Start(address, metrics_); }));
+    KVERDICT_RETURN_IF_ERROR(ListenOn("--listen", options_.listen, [&](const Address& address) {
+      if (options_.tls_cert.empty() && !options_.insecure && !address.is_local()) {
+        return absl::InvalidArgumentError(
+            "plaintext beyond loopback; give --tls-cert and --tls-key, or --insecure");
+      }
+      return listener_.Start(address, *credentials, *service_);
+    }));
+    if (options_.health_listen.empty()) return absl::OkStatus();
+    return ListenOn("--health-listen", options_.health_listen, [&](const Address& address) {
+      return probe_listener_.StartForProbes(address);
+    });
+  }
+
+  absl::Status OpenDecisionLog() {
+    const std::string& path = options_.decision_log;
+    if (path.empty()) return absl::OkStatus();
+    if (path == "stderr" || path == "-") {
+      resources_.decision_log = &log_.queue();
+      return absl::OkStatus();
+    }
+    // With O_NONBLOCK, a pipe that nobody reads is an error and not an endless wait.
+    const int file =
+        open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0640);
+    if (file < 0) {
+      const std::string why = std::generic_category().message(errno);
+      return InvalidField("--decision-log", absl::StrCat("cannot open ", Quoted(path), ": ", why));
+    }
+    resources_.decision_log = &decision_file_.emplace(file, count_dropped_lines_);
+    return absl::OkStatus();
+  }
+
+  void Announce() {
+    const char* tls = options_.tls_client_ca.empty() ? "tls" : "mtls";
+    log_.Write(JsonLine("info", "serving")
+                   .Text("listen", listener_.address())
+                   .Text("metrics_listen", metrics_endpoint_.address())
+                   .Text("health_listen", probe_listener_.address())
+                   .Text("security", options_.tls_cert.empty() ? "plaintext" : tls)
+                   .Text("version", service::Version())
+                   .Text("grpc_version", grpc::Version()));
+    if constexpr (GRPC_CPP_VERSION_MINOR < 60) {
+      log_.Write(JsonLine("warning",
+                          "built on gRPC " GRPC_CPP_VERSION_STRING
+                          ", which lacks denial-of-service fixes (CVE-2023-33953, CVE-2023-44487); "
+                          "in production use a build on gRPC 1.60 or later"));
+    }
+  }
+
+  const ServeOptions& options_;
+  Metrics metrics_;
+  const std::function<void(int64_t)> count_dropped_lines_ = [this](int64_t lines) {
+    metrics_.log_lines_dropped.Increment(static_cast<double>(lines));
+  };
+  Log log_{count_dropped_lines_};
+  std::optional<LogQueue> decision_file_;
+  MetricsEndpoint metrics_endpoint_;
+  TlsFiles tls_files_{options_, metrics_, log_};
+  Limits limits_{options_, metrics_};
+  Ticker memory_release_{absl::Seconds(1), [this] { limits_.ReleaseFreedMemory(); }};
+  IdleWatch idle_watch_{options_.idle_timeout};
+  WorkerPool pool_{options_.workers};
+  CallResources resources_{metrics_, limits_, pool_, idle_watch_, nullptr};
+  std::unique_ptr<grpc::Service> service_ = MakeDecisionService(resources_);
+  Listener listener_{options_, metrics_};
+  Listener probe_listener_{options_, metrics_};
+};
+
+}  // namespace
+
+int Serve(const ServeOptions& options) {
+  const StopSignals signals;
+  // A log sink that has closed, or has reached a file size limit, must not end the server.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return Server(options).Run(signals);
+}
+
+}  // namespace kverdict::server
