@@ -29,11 +29,11 @@ Size Extreme(absl::Span<const Size> nodes, Before before) {
 
 void NodesUnknown(Evaluation& run, PodRound& round, Resource resource) {
   const Field request = RequestOf(resource);
-  Entry entry = {
-      .rule = rule::kNodesUnknown,
-      .resource = ToProto(resource),
-      .message = absl::StrCat("No eligible node is known that would hold a ", NameOf(request),
-                              " of ", ValueText(request, round.NewCharge(request)))};
+  Entry entry = {.rule = rule::kNodesUnknown,
+                 .resource = ToProto(resource),
+                 .message = absl::StrCat(
+                     "Until the eligible Nodes are added, none is known to hold a ",
+                     NameOf(request), " of ", ValueText(request, round.NewCharge(request)))};
   if (run.automated) {
     round.Keep(resource, std::move(entry));
     return;
