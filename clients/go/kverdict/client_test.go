@@ -56,7 +56,7 @@ func runningMachines(t *testing.T, count int) *unstructured.UnstructuredList {
 			"apiVersion": "machine.openshift.io/v1beta1", "kind": "Machine",
 			"metadata": {"namespace": "fleet", "name": "m-%05[1]d-%[2]s"},
 			"spec": {"providerID": "aws:///z/i-%[1]d-%[2]s%[2]s%[2]s"}, "status": {"nodeRef": {"name": "n-%[1]d-%[2]s"}}}`,
-			i, strings.Repeat("x", 200))))
+			i, strings.Repeat("ab", 100))))
 	}
 	return list
 }
