@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"kverdict.dev/clients/go/internal/testserver"
+	"kverdict.dev/clients/go/kverdict"
+)
+
+// Over five million calls, a leak of two bytes a call exceeds this.
+const mostGrowthMiB = 8
+
+// soak makes many mixed calls, watches the server's memory, and audits its metrics.
+func soak(ctx context.Context, size sizes) error {
+	server, err := testserver.Start()
+	if err != nil {
+		return err
+	}
+	defer server.Kill()
+	client, err := kverdict.New(server.Address)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+
+	t := startTraffic(ctx, client, 128, size.soakCalls)
+	defer t.stop()
+	var resident []float64
+	for tenth := int64(1); tenth <= 10; tenth++ {
+		if err := t.await(size.soakCalls * tenth / 10); err != nil {
+			return err
+		}
+		mib, err := memoryMiB(server, residentNow)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("%8d calls: %.1f MiB resident\n", size.soakCalls*tenth/10, mib)
+		resident = append(resident, mib)
+	}
+	// The first fifth is the warm-up of threads and allocator.
+	if growth := slices.Max(resident[1:]) - resident[1]; growth > mostGrowthMiB {
+		return fmt.Errorf("memory grew by %.1f MiB after the warm-up", growth)
+	}
+	return errors.Join(audit(server, size.soakCalls), server.Stop())
+}
+
+// audit compares the server's counters with the calls that were made and answered.
+func audit(server *testserver.Server, calls int64) error {
+	started, handled, decided := map[string]int64{}, map[string]int64{}, map[string]int64{}
+	for i, q := range questions {
+		times := (calls - int64(i) + int64(len(questions)) - 1) / int64(len(questions))
+		started[q.method] += times
+		handled[q.method+" "+q.code.String()] += times
+		for _, o := range q.outcomes {
+			decided[o.decision+" "+o.outcome] += times
+		}
+	}
+	return errors.Join(
+		expectCounters(server, started, "grpc_server_started_total", "grpc_method"),
+		expectCounters(server, handled, "grpc_server_handled_total", "grpc_method", "grpc_code"),
+		expectCounters(server, decided, "kverdict_decisions_total", "decision", "outcome"),
+	)
+}
+
+func expectCounters(server *testserver.Server, want map[string]int64, name string, labels ...string) error {
+	var got map[string]int64
+	// A call may be counted just after its answer has left.
+	err := testserver.Await(name+" to equal the client's counts", func() (equal bool, err error) {
+		got, err = counters(server, name, labels...)
+		return maps.Equal(got, want), err
+	})
+	if err != nil {
+		return fmt.Errorf("%w\nserver: %v\nclient: %v", err, got, want)
+	}
+	fmt.Printf("%s equals the client's counts: %v\n", name, got)
+	return nil
+}
