@@ -9,10 +9,10 @@
 
 namespace kverdict::server {
 
-bool Budget::TryTake(int64_t amount) {
+bool Budget::TryTake(int64_t amount, int64_t reserve) {
   int64_t used = used_;
   do {
-    if (amount > capacity_ - used) return false;
+    if (amount > capacity_ - reserve - used) return false;
   } while (!used_.compare_exchange_weak(used, used + amount));
   gauge_.Increment(static_cast<double>(amount));
   return true;
@@ -80,6 +80,10 @@ Admission::~Admission() {
   if (slot_ != nullptr) slot_->Return(1);
 }
 
+absl::Status Admission::OpenStream() {
+  return TakeSlot(/*large=*/false, /*reserve=*/limits_.options_.max_calls / 2);
+}
+
 absl::Status Admission::Hold(int64_t bytes) {
   KVERDICT_RETURN_IF_ERROR(TakeSlot(is_large() || bytes > kSmallCallBytes));
   if (!is_large()) return absl::OkStatus();
@@ -103,15 +107,15 @@ void Admission::ReturnBytes() {
   bytes_ = 0;
 }
 
-absl::Status Admission::TakeSlot(bool large) {
+absl::Status Admission::TakeSlot(bool large, int64_t reserve) {
   Budget& wanted = large ? limits_.large_calls_ : limits_.small_calls_;
   if (slot_ == &wanted) return absl::OkStatus();
-  if (!wanted.TryTake(1)) {
-    const ServeOptions& options = limits_.options_;
+  if (!wanted.TryTake(1, reserve)) {
+    const int64_t limit = large ? limits_.options_.max_large_calls : limits_.options_.max_calls;
     return limits_.Refuse(
         large ? Limit::kLargeCalls : Limit::kCalls,
-        absl::StrCat("the limit of ", large ? options.max_large_calls : options.max_calls,
-                     " in flight is reached, so try again later"));
+        absl::StrCat("too many calls are in flight; the limit is ", limit,
+                     reserve > 0 ? ", and half of that for a stream" : "", ", so try again later"));
   }
   if (slot_ != nullptr) slot_->Return(1);
   slot_ = &wanted;

@@ -21,7 +21,8 @@ class Budget {
  public:
   Budget(int64_t capacity, prometheus::Gauge& gauge) : capacity_(capacity), gauge_(gauge) {}
 
-  [[nodiscard]] bool TryTake(int64_t amount);
+  // Fails unless `reserve` would be left.
+  [[nodiscard]] bool TryTake(int64_t amount, int64_t reserve = 0);
   void Return(int64_t amount);
   int64_t used() const { return used_; }
 
@@ -72,6 +73,10 @@ class Admission {
   Admission(const Admission&) = delete;
   ~Admission();
 
+  // Admits a stream. It can stay open while doing nothing, so it must leave half of --max-calls
+  // to the typed calls.
+  absl::Status OpenStream();
+
   // Declares that the call now holds `bytes`, more or fewer than before. Past kSmallCallBytes it
   // becomes large, and stays so. If refused, it keeps the share that it had.
   absl::Status Hold(int64_t bytes);
@@ -82,7 +87,7 @@ class Admission {
   bool is_large() const { return slot_ == &limits_.large_calls_; }
 
  private:
-  absl::Status TakeSlot(bool large);
+  absl::Status TakeSlot(bool large, int64_t reserve = 0);
 
   Limits& limits_;
   Budget* slot_ = nullptr;

@@ -57,16 +57,19 @@ std::deque<grpc::ByteBuffer> Split(v1::DecideObjectsResponse& whole) {
     part.Clear();
     part_bytes = 0;
   };
-  const auto move_all = [&](auto& from, auto& to) {
-    for (auto& entry : from) {
-      const auto bytes = static_cast<size_t>(entry.GetCachedSize());
-      if (part_bytes > 0 && part_bytes + bytes > kPartBytes) flush();
-      part_bytes += bytes;
-      to.Add()->Swap(&entry);
-    }
+  const auto make_room_for = [&](const google::protobuf::Message& entry) {
+    const size_t bytes = entry.ByteSizeLong();
+    if (part_bytes > 0 && part_bytes + bytes > kPartBytes) flush();
+    part_bytes += bytes;
   };
-  move_all(*whole.mutable_results(), *part.mutable_results());
-  move_all(*whole.mutable_warnings(), *part.mutable_warnings());
+  for (v1::DecisionResult& result : *whole.mutable_results()) {
+    make_room_for(result);
+    part.add_results()->Swap(&result);
+  }
+  for (v1::Finding& warning : *whole.mutable_warnings()) {
+    make_room_for(warning);
+    part.add_warnings()->Swap(&warning);
+  }
   flush();
   return parts;
 }
@@ -124,7 +127,7 @@ absl::Status Dump::TakeOptions(v1::DecideObjectsRequest& request) {
 absl::Status Dump::DecideWithinLimits(v1::DecideObjectsResponse& response) {
   Admission& admission = call_.admission();
   const bool began_small = !admission.is_large();
-  const int64_t dump_bytes = BytesHeld();
+  const int64_t dump_bytes = options_bytes_ + static_cast<int64_t>(objects_.bytes_held());
   int64_t answer_bytes = 0;
   int counted = 0;
   absl::Status status;

@@ -17,7 +17,7 @@ class DumpCall final : public StreamReactor {
  public:
   DumpCall(const Method& method, grpc::CallbackServerContext& context)
       : call_(method, context), dump_(call_), idle_timer_(method.resources.idle_watch) {
-    ReadUnlessFailed(call_.admission().Hold(0));
+    ReadUnlessFailed(call_.admission().OpenStream());
   }
 
  private:

@@ -25,6 +25,15 @@ std::string FormatBytes(int64_t bytes) {
   return bytes % kGiB == 0 ? absl::StrCat(bytes / kGiB, "GiB") : absl::StrCat(bytes / kMiB, "MiB");
 }
 
+bool ParseBytes(std::string text, int64_t& bytes) {
+  try {
+    CLI::AsSizeValue(/*kb_is_1000=*/true)(text);  // Rewrites `text` as a number of bytes.
+  } catch (const CLI::ValidationError&) {
+    return false;
+  }
+  return absl::SimpleAtoi(text, &bytes);
+}
+
 // Adds flags under one heading of the help text.
 class FlagGroup {
  public:
@@ -57,10 +66,8 @@ class FlagGroup {
   void Size(const std::string& flag, int64_t& target, int64_t most, const char* help) {
     const std::string expected = "a size such as 4MiB, from 1 to " + FormatBytes(most);
     Add(flag, help, expected,
-        [&target, most](std::string text) {
-          // The validator rewrites `text` as a number of bytes, and returns what is wrong with it.
-          return CLI::AsSizeValue(/*kb_is_1000=*/true)(text).empty() &&
-                 absl::SimpleAtoi(text, &target) && target >= 1 && target <= most;
+        [&target, most](const std::string& text) {
+          return ParseBytes(text, target) && target >= 1 && target <= most;
         })
         ->type_name("SIZE")
         ->default_str(FormatBytes(target));

@@ -20,7 +20,9 @@ class CallCounter final : public Interceptor {
 
   void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {
     if (batch->QueryInterceptionHookPoint(InterceptionHookPoints::PRE_SEND_STATUS)) {
-      Count(static_cast<absl::StatusCode>(batch->GetSendStatus().error_code()));
+      const auto code = static_cast<absl::StatusCode>(batch->GetSendStatus().error_code());
+      // That is how the health service ends a watch whose client has gone.
+      Count(code == absl::StatusCode::kUnknown ? absl::StatusCode::kCancelled : code);
     }
     batch->Proceed();
   }
