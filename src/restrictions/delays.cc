@@ -32,11 +32,12 @@ struct Change {
   absl::Time Delay(Entry entry) const {
     const absl::Time until = entry.until;
     entry.effect = v1::RESTRICTION_EFFECT_DELAY;
-    absl::StrAppend(&entry.message, ", so the change of the ", NameOf(field), " of ",
-                    NameOf(container), " from ", ValueText(field, container.current[field]), " to ",
-                    ValueText(field, container.permitted[field]), " waits",
-                    until == kUnknownTime ? "" : absl::StrCat(" until ", TimeText(until)),
-                    entry.container.empty() ? ", as does any like it." : ".");
+    const bool only_this = !entry.container.empty();
+    absl::StrAppend(&entry.message, only_this ? ", so the change" : ", so changes such as that",
+                    " of the ", NameOf(field), " of ", NameOf(container), " from ",
+                    ValueText(field, container.current[field]), " to ",
+                    ValueText(field, container.permitted[field]), " must wait",
+                    until == kUnknownTime ? "" : absl::StrCat(" until ", TimeText(until)), ".");
     run.ledger.Add(std::move(entry));
     return until;
   }

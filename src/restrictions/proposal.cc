@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/numeric/int128.h"
-#include "absl/strings/str_cat.h"
 #include "restrictions/wording.h"
 
 namespace kverdict::restrictions {
@@ -43,8 +42,7 @@ Amount StartingValue(const Container& container, Field field, const Values& requ
 
 Entry Proposal::EntryFor(Objection objection) const {
   const bool keeps = objection.bound == current();
-  objection.reason += Outcome(run, absl::StrCat("the ", NameOf(field), " of ", NameOf(container)),
-                              ValueText(field, value), ValueText(field, objection.bound));
+  objection.reason += FieldOutcome(run, container, field, value, objection.bound);
   return {.rule = objection.rule,
           .effect = keeps ? v1::RESTRICTION_EFFECT_KEEP_CURRENT : v1::RESTRICTION_EFFECT_CLAMP,
           .container = container.name(),

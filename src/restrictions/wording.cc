@@ -9,10 +9,10 @@ namespace kverdict::restrictions {
 namespace {
 
 std::string PairText(Resource resource, const Values& values) {
-  const Field request = RequestOf(resource);
-  const Field limit = LimitOf(resource);
-  return absl::StrCat("request ", ValueText(request, values[request]), " and limit ",
-                      ValueText(limit, values[limit]));
+  const Amount request = values[RequestOf(resource)];
+  const Amount limit = values[LimitOf(resource)];
+  return absl::StrCat(request ? "request " : "no request", AmountText(resource, request),
+                      limit ? " and limit " : " and no limit", AmountText(resource, limit));
 }
 
 }  // namespace
@@ -53,11 +53,25 @@ std::string Outcome(const Evaluation& run, absl::string_view subject, absl::stri
                       ".");
 }
 
+std::string FieldOutcome(const Evaluation& run, const Container& container, Field field,
+                         Amount wanted, Amount allowed) {
+  const std::string subject = absl::StrCat("the ", NameOf(field), " of ", NameOf(container));
+  if (wanted && allowed) {
+    return Outcome(run, subject, ValueText(field, wanted), ValueText(field, allowed));
+  }
+  const absl::string_view refusal =
+      run.automated ? ", so automation will not " : ", so the advice is not to ";
+  if (!wanted) {
+    return absl::StrCat(refusal, "remove ", subject, "; it stays ", ValueText(field, allowed), ".");
+  }
+  return absl::StrCat(refusal, "set ", subject, " to ", ValueText(field, wanted),
+                      "; it stays unset.");
+}
+
 std::string KeptOutcome(const Evaluation& run, absl::string_view owner, Resource resource,
                         const Values& wanted, const Values& current) {
   return Outcome(run, absl::StrCat("the ", NameOf(resource), " of ", owner),
-                 PairText(resource, wanted),
-                 absl::StrCat("the current ", PairText(resource, current)));
+                 PairText(resource, wanted), PairText(resource, current));
 }
 
 }  // namespace kverdict::restrictions

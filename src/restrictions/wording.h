@@ -22,17 +22,21 @@ std::string ValueText(Field field, Amount amount);
 // The origin, or `unnamed` when the request gives none.
 absl::string_view OriginOr(absl::string_view origin, absl::string_view unnamed);
 
-// " in Kind/name", or " by default" when no layer sets it.
+// " (set in Kind/name)", or " (the default)" when no layer sets it.
 template <typename T>
 std::string SourceOf(const Setting<T>& setting) {
-  if (setting.layer == nullptr) return " by default";
-  return absl::StrCat(" in ", OriginOr(setting.origin(), "the configuration"));
+  if (setting.layer == nullptr) return " (the default)";
+  return absl::StrCat(" (set in ", OriginOr(setting.origin(), "the configuration"), ")");
 }
 
 // The end of a message, from ", so" to the full stop. It says what automation will not do, or else
 // how the advice was limited.
 std::string Outcome(const Evaluation& run, absl::string_view subject, absl::string_view wanted,
                     absl::string_view allowed);
+
+// The outcome for one field, either of whose values may be unset.
+std::string FieldOutcome(const Evaluation& run, const Container& container, Field field,
+                         Amount wanted, Amount allowed);
 
 // The outcome for a container, or a pod's totals, that keeps a resource.
 std::string KeptOutcome(const Evaluation& run, absl::string_view owner, Resource resource,

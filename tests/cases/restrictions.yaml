@@ -91,7 +91,7 @@
         message:
           $contains: >-
             automation will not set the CPU of container "app" to request 500m and limit 4; it
-            allows the current request 1 and limit 4.
+            allows request 1 and limit 4.
 
 - name: wording-limit-range-advice
   why: A LimitRange keeps the CPU, worded for advice.
@@ -105,7 +105,7 @@
       - rule: system.limit-range
         message:
           $contains: >-
-            the advice for the CPU of container "app" is the current request 1 and limit 4 instead
+            the advice for the CPU of container "app" is request 1 and limit 4 instead
             of request 500m and limit 4.
 
 - name: wording-limit-range-removal-automated
@@ -120,7 +120,7 @@
       - rule: system.limit-range
         message:
           $contains: >-
-            automation will not set the CPU limit of container "app" to none; it allows 4.
+            automation will not remove the CPU limit of container "app"; it stays 4.
 
 - name: wording-limit-range-removal-advice
   why: A default limit would come back, worded for advice.
@@ -134,7 +134,7 @@
       - rule: system.limit-range
         message:
           $contains: >-
-            the advice for the CPU limit of container "app" is 4 instead of none.
+            the advice is not to remove the CPU limit of container "app"; it stays 4.
 
 - name: wording-pod-limit-range-automated
   why: A Pod item keeps the CPU, worded for automation.
@@ -148,8 +148,7 @@
       - rule: system.limit-range
         message:
           $contains: >-
-            automation will not set the CPU of the pod to request 500m and limit 4; it allows the
-            current request 1 and limit 4.
+            automation will not set the CPU of the pod to request 500m and limit 4; it allows request 1 and limit 4.
 
 - name: wording-pod-limit-range-advice
   why: A Pod item keeps the CPU, worded for advice.
@@ -163,7 +162,7 @@
       - rule: system.limit-range
         message:
           $contains: >-
-            the advice for the CPU of the pod is the current request 1 and limit 4 instead of
+            the advice for the CPU of the pod is request 1 and limit 4 instead of
             request 500m and limit 4.
 
 - name: wording-quota-automated
@@ -206,7 +205,7 @@
       - rule: system.resource-quota
         message:
           $contains: >-
-            automation will not set the CPU limit of container "app" to none; it allows 4.
+            automation will not remove the CPU limit of container "app"; it stays 4.
 
 - name: wording-quota-removal-advice
   why: A quota on limits.cpu keeps the limit, worded for advice.
@@ -220,7 +219,7 @@
       - rule: system.resource-quota
         message:
           $contains: >-
-            the advice for the CPU limit of container "app" is 4 instead of none.
+            the advice is not to remove the CPU limit of container "app"; it stays 4.
 
 - name: wording-node-capacity-automated
   why: The message gives the largest node, worded for automation.
