@@ -148,7 +148,8 @@
       - rule: system.limit-range
         message:
           $contains: >-
-            automation will not set the CPU of the pod to request 500m and limit 4; it allows request 1 and limit 4.
+            automation will not set the CPU of the pod to request 500m and limit 4; it allows
+            request 1 and limit 4.
 
 - name: wording-pod-limit-range-advice
   why: A Pod item keeps the CPU, worded for advice.
@@ -386,7 +387,11 @@
   request:
     <<: *automated
     containers:
-      - {name: proxy, injected: true, placeholder: true, notFound: true, recommended: {cpuRequest: "1"}}
+      - name: proxy
+        injected: true
+        placeholder: true
+        notFound: true
+        recommended: {cpuRequest: "1"}
   expect:
     status: AUTOMATION_STATUS_LIMITED_BY_SYSTEM
     patch: null
