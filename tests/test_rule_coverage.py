@@ -1,11 +1,11 @@
 """The catalogue holds exactly the rules that the cases fire."""
 
 import json
-import subprocess
 
 from support.answers import connect, decide_objects
 from support.binary import ROOT
 from support.cases import all_cases
+from support.command_line import kverdict, run
 
 
 def rule_ids(answer):
@@ -17,24 +17,27 @@ def rule_ids(answer):
             yield from rule_ids(item)
 
 
-def printed(*command, sent=""):
-    done = subprocess.run(command, input=sent, capture_output=True, text=True, check=False)
-    assert done.stdout, done.stderr
-    return json.loads(done.stdout)
+def scenario_answer(binary, scenario):
+    """A directory holds a stand-in for kubectl, or else files and perhaps further `flags`."""
+    if (scenario / "kubectl").exists():
+        plugin = binary.parent / "kubectl-kverdict"
+        return run([plugin, "-A", "-o", "json"], env={"PATH": str(scenario)}).json
+    flags = (scenario / "flags").read_text().split() if (scenario / "flags").exists() else []
+    return kverdict("explain", "-f", ".", "-o", "json", *flags, cwd=scenario).json
 
 
 def answers(binary, channel):
     for case in all_cases():
         if "rpc" in case:
-            yield printed(binary, "call", case["rpc"], "-f", "-", sent=json.dumps(case["request"]))
+            yield kverdict("call", case["rpc"], "-f", "-", stdin=json.dumps(case["request"])).json
         else:
             yield decide_objects(channel, case, case["objects"])
     for scenario in sorted((ROOT / "tests/cli/scenarios").iterdir()):
-        yield printed(binary, "explain", "-f", scenario, "-o", "json")
+        yield scenario_answer(binary, scenario)
 
 
 def test_every_rule_is_fired_and_every_fired_rule_is_listed(binary, server):
-    catalogue = [rule["id"] for rule in printed(binary, "rules", "-o", "json")]
+    catalogue = [rule["id"] for rule in kverdict("rules", "-o", "json").json]
     with connect(server) as channel:
         fired = set(rule_ids(list(answers(binary, channel))))
     assert sorted(catalogue) == sorted(fired)

@@ -102,7 +102,8 @@ void AddMachines(const v1::EvaluateRemediationResponse& answer, bool verbose, Ro
       outlook = absl::StrCat(" Next check in ", ShortDuration(machine.next_check()), ".");
     }
     if (rank(&machine) == 0 || machine.action() != v1::REMEDIATION_ACTION_NONE) {
-      absl::StrAppend(&outlook, " Action: ", ActionWords(machine.action()), ".");
+      absl::StrAppend(&outlook, " Action: ", ActionWords(machine.action()),
+                      answer.allowed() ? "." : ", as remediation is blocked.");
     }
     const std::string health = Words(MachineHealth_Name(machine.health()), "MACHINE_HEALTH_");
     constexpr std::array<Ink, 3> kInks = {Ink::kRed, Ink::kYellow, Ink::kGreen};

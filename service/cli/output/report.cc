@@ -125,11 +125,10 @@ std::string MissingEvidence(const v1::DecideObjectsResponse& response, const Ter
   for (const v1::DecisionResult& result : response.results()) {
     const v1::Error& error = result.error();
     if (error.code() != static_cast<int>(absl::StatusCode::kFailedPrecondition)) continue;
-    const bool commands = absl::StartsWith(error.remedy(), "kubectl ");
-    for (const absl::string_view step :
-         absl::StrSplit(error.remedy(), commands ? "; " : "\n", absl::SkipEmpty())) {
+    for (const absl::string_view step : absl::StrSplit(error.remedy(), '\n', absl::SkipEmpty())) {
       if (!seen.insert(step).second) continue;
-      out += commands ? terminal.Command(2, step) : terminal.Remedy(2, step);
+      out +=
+          absl::StartsWith(step, "kubectl ") ? terminal.Command(2, step) : terminal.Remedy(2, step);
     }
   }
   if (out.empty()) return out;
