@@ -28,9 +28,10 @@ constexpr const char* kExitStatuses =
 
 std::string OptionHelp(const CLI::Option& option, const Terminal& terminal) {
   std::string label = absl::StrReplaceAll(option.get_name(false, true), {{",", ", "}});
-  const std::string type = option.get_type_name();  // Validators add to it after a colon.
-  if (option.nonpositional() && option.get_expected_min() > 0) {
-    absl::StrAppend(&label, " ", type.substr(0, type.find(":{")),
+  // Validators add to the type after a colon.
+  const std::string type = option.get_type_name().substr(0, option.get_type_name().find(":{"));
+  if (option.nonpositional() && option.get_expected_max() > 0) {
+    absl::StrAppend(&label, " ", option.get_expected_min() > 0 ? type : "[" + type + "]",
                     option.get_expected_max() > 1 ? "..." : "");
   }
   std::string text = option.get_description();

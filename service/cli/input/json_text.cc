@@ -70,6 +70,13 @@ class Scanner {
 
   bool Expected(absl::string_view what) {
     if (at_ >= text_.size()) return Fail("invalid JSON: the text ends early; was it cut off?");
+    if (Peek() == '/') return Fail("invalid JSON: it has no comments");
+    const size_t before = text_.substr(0, at_).find_last_not_of(" \t\r\n");
+    if ((Peek() == '}' || Peek() == ']') && before != absl::string_view::npos &&
+        text_[before] == ',') {
+      at_ = before;
+      return Fail("invalid JSON: remove the comma after the last entry");
+    }
     return Fail(absl::StrCat("invalid JSON: expected ", what));
   }
 

@@ -24,6 +24,10 @@ namespace {
 constexpr absl::string_view kTemplateHint =
     "; an unquoted {{ ... }} is a template placeholder, so render the template first";
 
+constexpr absl::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr absl::string_view kNoBreakSpaceHint =
+    "; replace the no-break spaces, which come from copying a web page, with plain ones";
+
 absl::string_view View(const yaml_char_t* text) {
   return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
@@ -149,6 +153,9 @@ class JsonWriter {
     } else if (text == "<<" && Expects(Next::kKey)) {
       open_.back().next = Next::kMergedValue;
       return true;
+    } else if (Expects(Next::kKey) && absl::StrContains(text, kNoBreakSpace)) {
+      // As indentation they are valid YAML, which moves the key out of its mapping unnoticed.
+      return Fail(absl::StrCat("a key holds a no-break space", kNoBreakSpaceHint));
     } else if (!AppendPlainScalar(text, json_)) {
       return Fail(absl::StrCat(text, " is not a number that Kubernetes can hold"));
     }
@@ -244,6 +251,24 @@ class JsonWriter {
   simdjson::dom::parser merge_parser_;
 };
 
+// libyaml's words say what it met, not how that came to be there.
+absl::string_view LikelyCause(absl::string_view yaml, size_t line) {
+  const absl::string_view text = LineText(yaml, line);
+  if (absl::StartsWith(text, "```")) return "; remove the Markdown fence";
+  if (absl::StartsWith(yaml, "//") || absl::StartsWith(yaml, "/*")) {
+    return "; neither JSON nor YAML has comments such as that on line 1";
+  }
+  if (absl::StrContains(text, "{{")) return kTemplateHint;
+  if (absl::StrContains(text.substr(0, text.find_first_not_of(" \t")), '\t')) {
+    return "; indent with spaces, not tabs";
+  }
+  if (absl::StrContains(text, kNoBreakSpace) ||
+      (line > 1 && absl::StrContains(LineText(yaml, line - 1), kNoBreakSpace))) {
+    return kNoBreakSpaceHint;
+  }
+  return "";
+}
+
 absl::Status SyntaxError(const yaml_parser_t& parser, absl::string_view yaml) {
   if (parser.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
   if (parser.error == YAML_READER_ERROR) {
@@ -257,13 +282,7 @@ absl::Status SyntaxError(const yaml_parser_t& parser, absl::string_view yaml) {
     absl::StrAppend(&problem, " ", parser.context);
     if (context_line != line) absl::StrAppend(&problem, " that starts at line ", context_line);
   }
-  const absl::string_view text = LineText(yaml, line);
-  if (absl::StrContains(text, "{{")) {
-    absl::StrAppend(&problem, kTemplateHint);
-  } else if (absl::StrContains(text.substr(0, text.find_first_not_of(" \t")), '\t')) {
-    absl::StrAppend(&problem, "; indent with spaces, not tabs");
-  }
-  return ErrorAtLine(line, problem);
+  return ErrorAtLine(line, absl::StrCat(problem, LikelyCause(yaml, line)));
 }
 
 }  // namespace
