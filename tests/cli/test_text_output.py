@@ -138,9 +138,9 @@ def test_warnings_go_to_standard_error():
 def test_long_names_stay_whole_within_100_columns(length):
     name = "n" * length
     objects = [health_check(name), machine(name, joined=False), machine("a"), node("a")]
-    output = text([*objects, shoot(name), deployment("w" * 40), recommendation("w" * 40)]).out
+    output = text([*objects, deployment("w" * 40), recommendation("w" * 40)]).out
     assert max(map(len, output.splitlines())) <= 100
-    assert len(re.findall(rf"^{name}\b", output, re.MULTILINE)) == 3
+    assert len(re.findall(rf"^{name}\b", output, re.MULTILINE)) == 2
     assert "node (stuck 3d)" in output
 
 

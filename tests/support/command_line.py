@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 
@@ -64,7 +65,9 @@ def run(command, stdin=b"", env=None, **options):
         check=False,
         **options,
     )
-    outcome = Outcome(done.returncode, done.stdout.decode(), done.stderr.decode())
+    # Whether the progress line appears depends on the machine's load.
+    diagnostics = re.sub(r"^kverdict: \d+s, .*\n", "", done.stderr.decode())
+    outcome = Outcome(done.returncode, done.stdout.decode(), diagnostics)
     assert outcome.status in (0, 1, 2, 3) and "Sanitizer" not in outcome.err, outcome
     return outcome
 
