@@ -25,7 +25,8 @@ class DumpCall final : public StreamReactor {
 
   void OnReadDone(bool has_message) override {
     if (!idle_timer_.Stop()) return;
-    // A cancelled call also ends its reads, so Run and Decide look for that before they answer.
+    // A broken call also ends its reads. Run and Decide look for that; if they look too early, the
+    // write fails.
     if (!has_message) return Run(&DumpCall::Decide);
     if (const absl::Status admitted = dump_.Admit(message_); !admitted.ok()) return Fail(admitted);
     Run(&DumpCall::TakeIn);
