@@ -22,6 +22,11 @@ constexpr int64_t kEnvelopeBytes = 32;
 // A result's size in memory, with its serialized copy, for each byte of that copy.
 constexpr int64_t kMemoryPerResultByte = 6;
 
+// A document may take this much while it is parsed, and not be counted. One of the given length
+// cannot take more, so it is spared the estimate.
+constexpr int64_t kUncountedPeakBytes = int64_t{12} << 20;
+constexpr size_t kShortDocumentBytes = size_t{28} << 10;
+
 // The first field that only a call's first message may set, or null.
 const char* FirstOption(const v1::DecideObjectsRequest& request) {
   if (ToTime(request.now())) return "now";
@@ -104,6 +109,11 @@ absl::Status Dump::Add(const grpc::ByteBuffer& message) {
   }
   KVERDICT_RETURN_IF_ERROR(call_.resources().limits.CheckDumpBytes(text_bytes_));
   for (std::string& document : documents) {
+    const int64_t peak =
+        document.size() > kShortDocumentBytes ? EstimateParsedJsonSize(document) : 0;
+    if (peak > kUncountedPeakBytes) {
+      KVERDICT_RETURN_IF_ERROR(call_.admission().Hold(BytesHeld() + peak));
+    }
     const DocumentOrigin origin = {.name = absl::StrCat("documents[", documents_++, "]")};
     KVERDICT_RETURN_IF_ERROR(AtField(origin.name, objects_.Add(std::move(document), origin)));
     KVERDICT_RETURN_IF_ERROR(call_.admission().Hold(BytesHeld()));

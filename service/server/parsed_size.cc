@@ -103,4 +103,20 @@ int64_t EstimateParsedSize(absl::string_view wire, const Descriptor& type) {
   return estimator.bytes();
 }
 
+int64_t EstimateParsedJsonSize(absl::string_view json) {
+  // A value is in the parser's index and tape, and then in the tree that is kept. An object in an
+  // array may be an item of a list, which is indexed and gets a copy of the list's type.
+  constexpr int64_t kValueBytes = 128;
+  constexpr int64_t kItemBytes = 1024;
+  int64_t bytes = 0;
+  bool after_separator = false;
+  for (const char c : json) {
+    if (static_cast<unsigned char>(c) <= ' ') continue;
+    if (c == '{' && after_separator) bytes += kItemBytes;
+    after_separator = c == ',' || c == '[';
+    if (after_separator || c == '{') bytes += kValueBytes;
+  }
+  return bytes;
+}
+
 }  // namespace kverdict::server

@@ -13,4 +13,8 @@ namespace kverdict::server {
 // size alone bounds little. Counting stops where the bytes are malformed, as parsing does.
 int64_t EstimateParsedSize(absl::string_view wire, const google::protobuf::Descriptor& type);
 
+// The same for adding a JSON document to an ObjectSet, at its peak. `{},` in a list is three bytes
+// of text and an object of several hundred.
+int64_t EstimateParsedJsonSize(absl::string_view json);
+
 }  // namespace kverdict::server

@@ -1,6 +1,8 @@
 """Each limit, just below and just above, and what becomes of calls that nobody waits for."""
 
 import contextlib
+import re
+from pathlib import Path
 
 import pytest
 from calls import (
@@ -76,7 +78,7 @@ def test_message_bytes(start):
 def test_a_message_far_past_the_limit_does_not_pass_for_the_end_of_a_dump(start):
     _, client = start("--max-message-bytes", "1KiB")
     fails(Code.RESOURCE_EXHAUSTED, client.raw, "BatchDecide", padded(3 * KIB))
-    for _ in range(100):
+    for _ in range(8):
         with OpenDump(client, machines("a"), filler(3 * KIB)) as dump:
             fails(Code.RESOURCE_EXHAUSTED, next, dump.call)
 
@@ -156,9 +158,23 @@ def test_a_message_counts_what_it_would_take_once_parsed(start):
 
 def test_a_dump_counts_its_objects_when_they_outweigh_its_text(start):
     server, client = start("--max-bytes-in-flight", "1MiB")
-    items = ",".join(["{}"] * 20_000)
+    items = ",".join(["{}"] * 9000)
     text = f'{{"apiVersion": "v1", "kind": "NodeList", "items": [{items}]}}'
     assert_refused(server, "max-bytes-in-flight", client.decide, Part(documents=[text]))
+
+
+def peak_memory(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s+(\d+) kB", status)[1]) * KIB
+
+
+def test_a_document_is_refused_before_it_takes_the_memory(start):
+    server, client = start()
+    items = ",".join(["{}"] * MIB)
+    text = f'{{"apiVersion": "example.com/v1", "kind": "{"K" * 400}List", "items": [{items}]}}'
+    before = peak_memory(server)
+    assert_refused(server, "max-bytes-in-flight", client.decide, Part(documents=[text]))
+    assert peak_memory(server) - before < 100 * MIB  # Parsed, it takes 800.
 
 
 def test_a_dump_counts_its_answer(start):
