@@ -10,6 +10,12 @@ namespace {
 
 const Json& LabelsOf(const Object& object) { return object.json["metadata"]["labels"]; }
 
+size_t CountAll(const std::vector<const std::vector<uint32_t>*>& lists) {
+  size_t count = 0;
+  for (const std::vector<uint32_t>* list : lists) count += list->size();
+  return count;
+}
+
 }  // namespace
 
 Selector Selector::Read(const Field& selector) {
@@ -80,6 +86,19 @@ LabelIndex::LabelIndex(Objects objects) : objects_(objects.begin(), objects.end(
       by_label_[{label.key(), label.text()}].push_back(position);
     }
   }
+  FindCommonKeys();
+}
+
+void LabelIndex::FindCommonKeys() {
+  for (const auto& [key, with] : by_key_) {
+    if (2 * with.size() <= all_.size()) continue;
+    std::set_difference(all_.begin(), all_.end(), with.begin(), with.end(),
+                        std::back_inserter(common_keys_[key].without));
+  }
+  for (const auto& [label, positions] : by_label_) {
+    const auto common = common_keys_.find(label.first);
+    if (common != common_keys_.end()) common->second.values.push_back(label.second);
+  }
 }
 
 std::vector<const Object*> LabelIndex::Select(const Selector& selector) const {
@@ -87,8 +106,7 @@ std::vector<const Object*> LabelIndex::Select(const Selector& selector) const {
   size_t fewest_count = all_.size();
   for (const Selector::Requirement& requirement : selector.requirements_) {
     std::vector<const Positions*> candidates = Candidates(requirement);
-    size_t count = 0;
-    for (const Positions* positions : candidates) count += positions->size();
+    const size_t count = CountAll(candidates);
     if (count < fewest_count) {
       fewest = std::move(candidates);
       fewest_count = count;
@@ -107,22 +125,35 @@ std::vector<const Object*> LabelIndex::Select(const Selector& selector) const {
   return selected;
 }
 
+std::vector<const LabelIndex::Positions*> LabelIndex::Carrying(
+    const Selector::Requirement& requirement) const {
+  std::vector<const Positions*> carrying;
+  const auto add = [&](const auto& map, const auto& key) {
+    if (const auto found = map.find(key); found != map.end()) carrying.push_back(&found->second);
+  };
+  if (requirement.values.empty()) add(by_key_, requirement.key);
+  for (const absl::string_view value : requirement.values) {
+    add(by_label_, std::make_pair(requirement.key, value));
+  }
+  return carrying;
+}
+
 std::vector<const LabelIndex::Positions*> LabelIndex::Candidates(
     const Selector::Requirement& requirement) const {
-  std::vector<const Positions*> candidates;
-  const auto add = [&](const auto& map, const auto& key) {
-    if (const auto found = map.find(key); found != map.end()) candidates.push_back(&found->second);
-  };
-  if (requirement.op == Selector::Operator::kExists) {
-    add(by_key_, requirement.key);
-  } else if (requirement.op == Selector::Operator::kIn) {
-    for (const absl::string_view value : requirement.values) {
-      add(by_label_, std::make_pair(requirement.key, value));
-    }
-  } else {
-    candidates.push_back(&all_);
+  std::vector<const Positions*> carrying = Carrying(requirement);
+  if (requirement.op == Selector::Operator::kIn || requirement.op == Selector::Operator::kExists) {
+    return carrying;
   }
-  return candidates;
+  // If half of the objects or more meet the requirement, trying all costs at most twice as much.
+  if (2 * CountAll(carrying) <= all_.size()) return {&all_};
+  const CommonKey& key = common_keys_.at(requirement.key);
+  std::vector<const Positions*> others = {&key.without};
+  if (requirement.values.empty()) return others;
+  for (const absl::string_view value : key.values) {
+    if (std::binary_search(requirement.values.begin(), requirement.values.end(), value)) continue;
+    others.push_back(&by_label_.at(std::make_pair(requirement.key, value)));
+  }
+  return others;
 }
 
 }  // namespace kverdict::kube

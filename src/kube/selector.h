@@ -45,7 +45,7 @@ class Selector {
 };
 
 // Finds the objects that a selector matches without trying them all: only those that meet its
-// rarest `In` or `Exists` requirement. A selector that has neither tries every object.
+// rarest requirement.
 class LabelIndex {
  public:
   explicit LabelIndex(Objects objects);
@@ -56,12 +56,22 @@ class LabelIndex {
  private:
   using Positions = std::vector<uint32_t>;
 
+  // For a key that most objects have.
+  struct CommonKey {
+    Positions without;
+    std::vector<absl::string_view> values;
+  };
+
+  void FindCommonKeys();
+  // The objects that have the requirement's key, and one of its values if it gives any.
+  std::vector<const Positions*> Carrying(const Selector::Requirement& requirement) const;
   std::vector<const Positions*> Candidates(const Selector::Requirement& requirement) const;
 
   std::vector<const Object*> objects_;
   Positions all_;
   absl::flat_hash_map<absl::string_view, Positions> by_key_;
   absl::flat_hash_map<std::pair<absl::string_view, absl::string_view>, Positions> by_label_;
+  absl::flat_hash_map<absl::string_view, CommonKey> common_keys_;
 };
 
 }  // namespace kverdict::kube
