@@ -25,12 +25,7 @@ set_property(SOURCE version.cc PROPERTY COMPILE_DEFINITIONS KVERDICT_VERSION="${
 kverdict_compile(kverdict_decide)
 kverdict_reuse_headers(kverdict_decide kverdict_common_headers)
 
-file(GLOB server_list CONFIGURE_DEPENDS server/CMakeLists.txt)
-if(server_list)
-  add_subdirectory(server)
-else()
-  kverdict_library(server DIRECTORY server PUBLIC kverdict_decide kverdict_stubs)
-endif()
+add_subdirectory(server)
 
 kverdict_library(input RECURSE DIRECTORY cli/input
   PUBLIC kverdict_decide PRIVATE LibArchive::LibArchive PkgConfig::yaml simdjson::simdjson)

@@ -9,9 +9,6 @@ kverdict_precompile(kverdict_test_headers
 # kverdict_test(<directory> <libraries>...): the program <directory>_test, from its *_test.cc files.
 function(kverdict_test directory)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${directory}/*_test.cc)
-  if(NOT sources)
-    return()
-  endif()
   set(name ${directory}_test)
   add_executable(${name} ${sources})
   target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/src)

@@ -23,7 +23,7 @@ class Index {
   Objects All(const Kind& kind) const;
   Objects In(const Kind& kind, absl::string_view namespace_name) const;
 
-  // More than one only for Nodes whose uids differ. None for an empty or masked name.
+  // More than one only for Nodes of different clusters. None for an empty or masked name.
   Objects Named(const Kind& kind, absl::string_view namespace_name, absl::string_view name) const;
 
   // The first of Named, or null.

@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -20,15 +20,22 @@ namespace {
 
 using kube::Object;
 
-// Group, kind, namespace, name and, for a Node, uid.
-using Identity = std::tuple<absl::string_view, absl::string_view, absl::string_view,
-                            absl::string_view, absl::string_view>;
+// Group, kind, namespace, name, and two values that tell Nodes of one name apart.
+using Identity = std::array<absl::string_view, 6>;
 
-// A dump may hold the Nodes of several clusters under the same names.
+// A dump may hold the Nodes of several clusters under the same names. Where the uids were stripped,
+// the cluster and the instance that a Node names still show which is which.
 Identity IdentityOf(const Object& object) {
-  const bool node = object.group.empty() && object.kind == "Node";
-  return {object.group, object.kind, kube::NamespaceOrDefault(object.namespace_name), object.name,
-          node ? object.uid : ""};
+  Identity identity = {object.group, object.kind, kube::NamespaceOrDefault(object.namespace_name),
+                       object.name};
+  if (!object.group.empty() || object.kind != "Node") return identity;
+  if (object.uid.empty()) {
+    identity[4] = object.json["metadata"]["annotations"]["cluster.x-k8s.io/cluster-name"].text();
+    identity[5] = object.json["spec"]["providerID"].text();
+  } else {
+    identity[4] = object.uid;
+  }
+  return identity;
 }
 
 ObjectKind ToObjectKind(const kube::Kind& kind) {

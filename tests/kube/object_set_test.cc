@@ -122,6 +122,14 @@ TEST(ObjectSet, MergesNodesOnlyOnAnEqualUidAndNothingOnAMaskedName) {
   EXPECT_THAT(Documents(SetOf({Node("xxxxxxxx", ""), Node("xxxxxxxx", "")})), SizeIs(2));
 }
 
+TEST(ObjectSet, KeepsNodesWithoutUidsApartByTheirInstance) {
+  const auto node = [](absl::string_view instance) {
+    return absl::StrCat(R"({"apiVersion":"v1","kind":"Node","metadata":{"name":"n"},)",
+                        R"("spec":{"providerID":")", instance, "\"}}");
+  };
+  EXPECT_THAT(Documents(SetOf({node("i-1"), node("i-2"), node("i-1")})), SizeIs(2));
+}
+
 TEST(ObjectSet, YieldsOnlyWhatDecisionsRead) {
   const ObjectSet set = SetOf({
       R"({"apiVersion":"v1","kind":"Secret","metadata":{"name":"s"},"data":{"k":"hidden"}})",
