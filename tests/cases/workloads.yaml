@@ -388,7 +388,7 @@
   - *deployment
   - *halve
   - <<: *Hpa
-    spec:
+    spec: &app-cpu-at-50
       scaleTargetRef: *web
       metrics: [{containerResource: {name: cpu, container: app, target: {averageUtilization: 50}}}]
     status:
@@ -433,6 +433,25 @@
     metadata: {name: web-2, namespace: shop}
     containers: [{name: app, usage: {cpu: 300m}}]
   expect: *held-by-hpa
+
+- <<: *at
+  name: workloads-sidecar-seen-only-in-metrics
+  why: Without a Pod its request is unknown, but the HPA counts its usage all the same.
+  objects:
+  - *deployment
+  - *halve
+  - *hpa
+  - &busy-proxy
+    <<: *PodMetrics
+    metadata: *pod-1
+    containers: [{name: app, usage: {cpu: 100m}}, {name: proxy, usage: {cpu: 300m}}]
+  expect: *held-by-hpa
+
+- <<: *at
+  name: workloads-container-target-ignores-that-sidecar
+  why: A target that names a container takes only that container's usage.
+  objects: [*deployment, *halve, *busy-proxy, {<<: *Hpa, spec: *app-cpu-at-50}]
+  expect: *halved-freely
 
 - <<: *at
   name: workloads-observed-usage-outranks-pod-metrics

@@ -1,13 +1,10 @@
 #include "kube/restrictions/pods.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <optional>
 
-#include "absl/numeric/int128.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
-#include "kube/restrictions/fields.h"
 #include "kube/restrictions/kinds.h"
 #include "kube/restrictions/workload.h"
 
@@ -22,49 +19,6 @@ bool HoldsMaskedValue(const Json& json) {
 bool IsLive(const Field& pod) {
   const absl::string_view phase = pod["status"]["phase"].String();
   return phase != "Succeeded" && phase != "Failed" && !pod["metadata"]["deletionTimestamp"].Time();
-}
-
-class Mean {
- public:
-  void Add(std::optional<int64_t> value) {
-    if (!value) return;
-    sum_ += *value;
-    ++count_;
-  }
-
-  // Rounded up, as a quantity. Empty if there were no values.
-  std::string Text(Scale scale) const {
-    if (count_ == 0) return "";
-    return QuantityText(static_cast<int64_t>((sum_ + count_ - 1) / count_), scale);
-  }
-
- private:
-  absl::int128 sum_ = 0;
-  int64_t count_ = 0;
-};
-
-absl::StatusOr<absl::flat_hash_map<absl::string_view, v1::CpuAndMemory>> MeanUsage(
-    Objects metrics) {
-  struct Means {
-    Mean cpu;
-    Mean memory;
-  };
-  absl::flat_hash_map<absl::string_view, Means> by_container;
-  for (const Object* pod_metrics : metrics) {
-    Reading reading(*pod_metrics);
-    for (const Field& container : reading.root()["containers"].Items()) {
-      Means& means = by_container[ReadName(container["name"])];
-      means.cpu.Add(ReadCount(container["usage"]["cpu"], Scale::kMilli));
-      means.memory.Add(ReadCount(container["usage"]["memory"], Scale::kOne));
-    }
-    if (!reading.ok()) return reading.status();
-  }
-  absl::flat_hash_map<absl::string_view, v1::CpuAndMemory> usage;
-  for (const auto& [name, means] : by_container) {
-    usage[name].set_cpu(means.cpu.Text(Scale::kMilli));
-    usage[name].set_memory(means.memory.Text(Scale::kOne));
-  }
-  return usage;
 }
 
 }  // namespace
@@ -94,15 +48,9 @@ absl::Status Pods::AddUsage(const PodQuery& query, Draft& draft) {
   if (query.selector.empty()) return absl::OkStatus();
   const auto [known, added] = usage_.try_emplace(query.key);
   absl::StatusOr<Usage>& usage = known->second;
-  if (added) usage = MeanUsage(FindMetrics(query));
+  if (added) usage = Usage::Read(FindMetrics(query));
   if (!usage.ok()) return usage.status();
-  for (v1::WorkloadContainer& container : *draft.request().mutable_containers()) {
-    const auto measured = usage->find(container.name());
-    if (measured == usage->end()) continue;
-    v1::CpuAndMemory& own = *container.mutable_usage();
-    if (own.cpu().empty()) own.set_cpu(measured->second.cpu());
-    if (own.memory().empty()) own.set_memory(measured->second.memory());
-  }
+  usage->AddTo(draft);
   return absl::OkStatus();
 }
 

@@ -12,6 +12,7 @@
 #include "kube/field.h"
 #include "kube/index.h"
 #include "kube/restrictions/draft.h"
+#include "kube/restrictions/usage.h"
 #include "kube/selector.h"
 
 namespace kverdict::kube::restrictions {
@@ -35,12 +36,10 @@ class Pods {
   // The newest Pod that is neither finished nor being deleted. Null if there is none.
   absl::StatusOr<const Object*> Sample(const PodQuery& query);
 
-  // Gives each container the mean usage that PodMetrics show, where it has none yet.
+  // Adds the usage that the Pods' PodMetrics show, once the draft has its containers and HPAs.
   absl::Status AddUsage(const PodQuery& query, Draft& draft);
 
  private:
-  using Usage = absl::flat_hash_map<absl::string_view, v1::CpuAndMemory>;  // By container.
-
   std::vector<const Object*> Select(const Kind& kind, const PodQuery& query);
   absl::StatusOr<const Object*> FindSample(const PodQuery& query);
   std::vector<const Object*> FindMetrics(const PodQuery& query);
