@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -34,7 +35,7 @@ struct SubjectId {
 };
 
 // Fills in the answer for one subject. An error replaces whatever it had written.
-using DecideSubject = absl::FunctionRef<absl::Status(v1::DecisionResult&)>;
+using DecideSubject = std::function<absl::Status(v1::DecisionResult&)>;
 
 // What a reader works on.
 struct Dump {
@@ -44,7 +45,7 @@ struct Dump {
 
   // To be called once for each subject, in any order. It runs the function at once, unless the
   // caller has filtered the subject out or has given up.
-  absl::FunctionRef<void(const SubjectId&, DecideSubject)> decide;
+  absl::FunctionRef<void(const SubjectId&, const DecideSubject&)> decide;
 };
 
 // Turns a dump into one decision's typed requests, and decides them.

@@ -51,7 +51,7 @@ absl::Status ValidateFilter(const v1::DecideObjectsRequest& options) {
   return absl::OkStatus();
 }
 
-void Record(v1::Decision decision, const SubjectId& id, DecideSubject decide,
+void Record(v1::Decision decision, const SubjectId& id, const DecideSubject& decide,
             v1::DecisionResult& result) {
   result.set_decision(decision);
   v1::Subject& subject = *result.mutable_subject();
@@ -85,7 +85,7 @@ absl::Status DecideSubjects(const Index& index, const v1::DecideObjectsRequest& 
   bool gave_up = false;
   for (const DecisionReader& entry : Readers()) {
     if (!filter.Selects(entry.decision)) continue;
-    const auto decide_subject = [&](const SubjectId& id, DecideSubject decide) {
+    const auto decide_subject = [&](const SubjectId& id, const DecideSubject& decide) {
       gave_up = gave_up || (cancelled && cancelled());
       if (gave_up || !filter.Selects(id)) return;
       Record(entry.decision, id, decide, *response.add_results());

@@ -59,13 +59,27 @@ Objects Scope::WatchersOf(const Object& machine) {
 }
 
 Scope::Watchers Scope::FindWatchers() const {
+  constexpr size_t kEnough = kNamedWatchers + 2;
   Watchers watchers;
+  const Objects all = index_.In(MachineKind(group_), namespace_name_);
+  std::vector<const Object*> wanting(all.begin(), all.end());
+  std::optional<LabelIndex> narrowed;
+  size_t needless_matches = 0;
   for (const Object* object : index_.In(HealthCheckKind(group_), namespace_name_)) {
     const absl::StatusOr<HealthCheck> check = ReadHealthCheck(*object);
     if (!check.ok() || check->request.paused() || check->selector_masked) continue;
-    for (const Object* machine : machines_.Select(check->selector)) {
-      auto& of_machine = watchers[machine];
-      if (of_machine.size() < kNamedWatchers + 2) of_machine.push_back(object);
+    for (const Object* machine : (narrowed ? *narrowed : machines_).Select(check->selector)) {
+      if (auto& of_machine = watchers[machine]; of_machine.size() < kEnough) {
+        of_machine.push_back(object);
+      } else {
+        ++needless_matches;
+      }
+    }
+    // Machines with enough watchers drop out, or checks that all select them would multiply.
+    if (needless_matches > wanting.size()) {
+      std::erase_if(wanting, [&](const Object* each) { return watchers[each].size() == kEnough; });
+      narrowed.emplace(wanting);
+      needless_matches = 0;
     }
   }
   return watchers;
