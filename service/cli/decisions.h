@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/status/status.h"
+#include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
 #include "kverdict/objects.h"
 
@@ -30,6 +32,14 @@ inline constexpr std::array<DecisionInfo, 4> kDecisions = {{
 inline bool IsWanted(v1::Decision decision, const v1::DecideObjectsRequest& filters) {
   const auto& wanted = filters.decisions();
   return wanted.empty() || std::find(wanted.begin(), wanted.end(), decision) != wanted.end();
+}
+
+inline bool IsOfClusterApi(const v1::Subject& subject) {
+  return absl::StartsWith(subject.api_version(), "cluster.x-k8s.io/");
+}
+
+inline bool LacksEvidence(const v1::Error& error) {
+  return error.code() == static_cast<int>(absl::StatusCode::kFailedPrecondition);
 }
 
 // Whether `decision` has nothing to decide without some object of such a kind.

@@ -4,7 +4,6 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
@@ -117,7 +116,7 @@ class Explanation {
     v1::DecideObjectsResponse other;
     KVERDICT_RETURN_IF_ERROR(Decide(workload_dump, other));
     for (int i = 0; i < std::min(other.results_size(), response_.results_size()); ++i) {
-      if (absl::StartsWith(other.results(i).subject().api_version(), "cluster.x-k8s.io/")) {
+      if (IsOfClusterApi(other.results(i).subject())) {
         response_.mutable_results(i)->Swap(other.mutable_results(i));
       }
     }
@@ -137,6 +136,7 @@ class Explanation {
     }
     const Terminal terminal = Terminal::Of(STDERR_FILENO);
     PrintDiagnostic(Warnings(response_, terminal));
+    PrintDiagnostic(WorkloadClusterHint(response_, evidence_, terminal));
     if (response_.results().empty()) PrintDiagnostic(NoSubject(request_, evidence_, terminal));
     return absl::OkStatus();
   }

@@ -165,6 +165,16 @@ def test_a_machine_from_a_file_is_not_condemned_by_the_live_nodes(
     assert outcome.result("check")["error"]["code"] == 9
 
 
+def test_nodes_from_a_file_are_not_taken_for_a_full_list(plugin, cluster, namespace, tmp_path):
+    create(cluster, *capi_pool(namespace))
+    files = write_files(tmp_path / "in", {"node.json": node("prod-up")})
+    flags = ["-n", namespace, "-f", files, "--decision", "remediation"]
+    outcome = plugin(cluster.kubeconfig, *flags, output="text")
+    assert outcome.status == 1
+    assert "lacks the Node prod-gone" in outcome.out
+    assert "--workload-kubeconfig" in outcome.err
+
+
 def test_namespaces_and_contexts(plugin, cluster, namespace, tmp_path):
     other = cluster.new_namespace()
     create(cluster, machine("here", namespace), machine("there", other))

@@ -132,9 +132,10 @@ absl::Status GatherWorkloadCluster(const ClusterOptions& options, Progress& prog
 
 absl::Status GatherCluster(const ClusterOptions& options, v1::DecideObjectsRequest& filters,
                            Progress& progress, Evidence& evidence) {
-  // Their Nodes may be in a cluster that is not listed here.
-  const bool machines_from_files = HoldsKind(
-      evidence.dump.objects, [](const ObjectKind& kind) { return kind.kind == "Machine"; });
+  // Those may be of a cluster whose Nodes are not listed here.
+  const bool hosts_from_files = HoldsKind(evidence.dump.objects, [](const ObjectKind& kind) {
+    return kind.kind == "Machine" || IsNode(kind);
+  });
   Lister lister(Kubectl(options.kubeconfig, options.context, options.request_timeout),
                 "the cluster", progress, evidence.warnings);
   KVERDICT_RETURN_IF_ERROR(lister.Discover());
@@ -160,7 +161,7 @@ absl::Status GatherCluster(const ClusterOptions& options, v1::DecideObjectsReque
     KVERDICT_RETURN_IF_ERROR(GatherWorkloadCluster(options, progress, evidence));
   }
   KVERDICT_RETURN_IF_ERROR(lister.List(NodeKind(), "", evidence.dump));
-  if (machines_from_files) {
+  if (hosts_from_files) {
     evidence.dump.nodes_complete = false;
     if (evidence.workload_dump.has_value()) evidence.workload_dump->nodes_complete = false;
   }

@@ -6,11 +6,11 @@
 #include <string>
 #include <utility>
 
-#include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "cli/decisions.h"
 #include "values/time.h"
 
 namespace kverdict::cli {
@@ -53,10 +53,10 @@ void AddFindings(const Findings& findings, bool verbose, RatedRow& rated) {
 }
 
 RatedRow ErrorRow(const v1::Error& error) {
-  const bool missing = error.code() == static_cast<int>(absl::StatusCode::kFailedPrecondition);
   // What fetches missing evidence is listed once, after all the tables.
-  const Note note = missing ? Note{"Missing evidence:", Ink::kRed, error.message()}
-                            : Note{"Invalid:", Ink::kRed, error.message(), error.remedy()};
+  const Note note = LacksEvidence(error)
+                        ? Note{"Missing evidence:", Ink::kRed, error.message()}
+                        : Note{"Invalid:", Ink::kRed, error.message(), error.remedy()};
   return {Concern::kNoAnswer, {"", {{{"no answer", Ink::kRed}}}, {note}}};
 }
 

@@ -124,7 +124,7 @@ std::string MissingEvidence(const v1::DecideObjectsResponse& response, const Ter
   std::string out;
   for (const v1::DecisionResult& result : response.results()) {
     const v1::Error& error = result.error();
-    if (error.code() != static_cast<int>(absl::StatusCode::kFailedPrecondition)) continue;
+    if (!LacksEvidence(error)) continue;
     for (const absl::string_view step : absl::StrSplit(error.remedy(), '\n', absl::SkipEmpty())) {
       if (!seen.insert(step).second) continue;
       out +=
@@ -168,6 +168,21 @@ std::string Warnings(const v1::DecideObjectsResponse& response, const Terminal& 
     }
   }
   return out;
+}
+
+std::string WorkloadClusterHint(const v1::DecideObjectsResponse& response, const Evidence& evidence,
+                                const Terminal& terminal) {
+  const auto lacks_nodes = [](const v1::DecisionResult& result) {
+    return IsOfClusterApi(result.subject()) &&
+           (LacksEvidence(result.error()) || result.remediation().advisory());
+  };
+  if (evidence.live_scope.empty() || evidence.workload_dump.has_value() ||
+      std::none_of(response.results().begin(), response.results().end(), lacks_nodes)) {
+    return "";
+  }
+  return "\n" + terminal.Paragraph(0, "Hint:", Ink::kBold,
+                                   "Cluster API's Nodes are in the workload cluster. To read them, "
+                                   "add --workload-kubeconfig FILE.");
 }
 
 std::string NoSubject(const v1::DecideObjectsRequest& filters, const Evidence& evidence,

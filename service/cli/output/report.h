@@ -20,6 +20,10 @@ std::string Tables(const v1::DecideObjectsResponse& response, bool verbose,
 
 std::string Warnings(const v1::DecideObjectsResponse& response, const Terminal& terminal);
 
+// For a live cluster whose Cluster API health checks lack Nodes: how to give those.
+std::string WorkloadClusterHint(const v1::DecideObjectsResponse& response, const Evidence& evidence,
+                                const Terminal& terminal);
+
 // Why there was nothing to decide: what was found, and what is needed.
 std::string NoSubject(const v1::DecideObjectsRequest& filters, const Evidence& evidence,
                       const Terminal& terminal);
