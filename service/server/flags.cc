@@ -95,7 +95,7 @@ class FlagGroup {
           target = is_switch ? std::string(on ? "stderr" : "") : text;
           return true;
         })
-        ->type_name("[FILE]")
+        ->type_name("FILE")
         ->expected(0, 1);
   }
 

@@ -27,6 +27,9 @@ void ConfigureConnections(const ServeOptions& options, grpc::ServerBuilder& buil
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 100);
   // It refuses streams at random as a connection nears that number.
   builder.AddChannelArgument("grpc.http.overload_protection", 0);
+  // Probing grows the flow-control window until each stream can park tens of megabytes in gRPC,
+  // where no limit counts them.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
 
   // Find dead peers, and let clients do the same: by default gRPC hangs up on frequent pings.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, Milliseconds(absl::Minutes(1)));

@@ -27,9 +27,9 @@ void WorkerPool::Submit(std::function<void()> task) {
 }
 
 void WorkerPool::Work() {
-  pthread_setname_np(pthread_self(), "kverdict-worker");
   // On Linux this affects only the calling thread. If it is refused, the pool works all the same.
   [[maybe_unused]] const int priority = nice(10);
+  pthread_setname_np(pthread_self(), "kverdict-worker");
 
   std::unique_lock lock(mutex_);
   while (true) {

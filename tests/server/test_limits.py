@@ -1,6 +1,7 @@
 """Each limit, just below and just above, and what becomes of calls that nobody waits for."""
 
 import contextlib
+import os
 import re
 from pathlib import Path
 
@@ -239,6 +240,18 @@ def test_a_deadline_that_has_passed_is_not_counted_as_ok(start):
         fails(Code.DEADLINE_EXCEEDED, list, dump.call)
     wait_until(lambda: handled(server, "DecideObjects", "DeadlineExceeded") == 1)
     assert server.metric("kverdict_decisions_total") == 0
+
+
+def test_workers_yield_to_the_threads_of_small_calls(start):
+    server, _ = start("--workers", 3)
+    niceness = os.getpriority(os.PRIO_PROCESS, server.process.pid)
+
+    def workers():
+        names = Path(f"/proc/{server.process.pid}/task").glob("*/comm")
+        return [int(name.parent.name) for name in names if name.read_text() == "kverdict-worker\n"]
+
+    wait_until(lambda: len(workers()) == 3)
+    assert [os.getpriority(os.PRIO_PROCESS, t) for t in workers()] == [min(niceness + 10, 19)] * 3
 
 
 def test_a_busy_pool_delays_only_large_calls_and_stops_when_cancelled(start):
