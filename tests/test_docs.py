@@ -15,8 +15,10 @@ def shown_commands():
     """Each `$ kverdict ...` with the lines below it, in which `...` stands for any lines."""
     for page in PAGES:
         for block in re.findall(r"^```console\n(.*?)^```", page.read_text(), re.M | re.S):
-            for shown in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.M)[1:]:
+            for shown in re.split(r"^\$ ", block, flags=re.M)[1:]:
                 command, *output = shown.rstrip("\n").split("\n")
+                while command.endswith("\\"):
+                    command = command[:-1] + output.pop(0)
                 if re.match(r"(build/)?kverdict ", command):
                     yield pytest.param(command, output, id=f"{page.name}: {command}")
 
@@ -43,7 +45,8 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in set(re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.S)
+    for path, anchor in set(re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"

@@ -51,6 +51,9 @@ type DecisionServiceClient interface {
 	BatchDecide(ctx context.Context, in *BatchDecideRequest, opts ...grpc.CallOption) (*BatchDecideResponse, error)
 	// Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
 	// fits messages of 4 MiB. Responses begin once the client has closed its side.
+	//
+	// Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
+	// C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
 	DecideObjects(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DecideObjectsRequest, DecideObjectsResponse], error)
 }
 
@@ -147,6 +150,9 @@ type DecisionServiceServer interface {
 	BatchDecide(context.Context, *BatchDecideRequest) (*BatchDecideResponse, error)
 	// Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
 	// fits messages of 4 MiB. Responses begin once the client has closed its side.
+	//
+	// Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
+	// C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
 	DecideObjects(grpc.BidiStreamingServer[DecideObjectsRequest, DecideObjectsResponse]) error
 	mustEmbedUnimplementedDecisionServiceServer()
 }

@@ -66,6 +66,9 @@ class DecisionServiceStub:
     ]
     """Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
     fits messages of 4 MiB. Responses begin once the client has closed its side.
+
+    Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
+    C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
     """
 
 class DecisionServiceAsyncStub:
@@ -112,6 +115,9 @@ class DecisionServiceAsyncStub:
     ]
     """Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
     fits messages of 4 MiB. Responses begin once the client has closed its side.
+
+    Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
+    C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
     """
 
 class DecisionServiceServicer(metaclass=abc.ABCMeta):
@@ -170,6 +176,9 @@ class DecisionServiceServicer(metaclass=abc.ABCMeta):
     ) -> typing.Union[collections.abc.Iterator[kverdict.v1.service_pb2.DecideObjectsResponse], collections.abc.AsyncIterator[kverdict.v1.service_pb2.DecideObjectsResponse]]:
         """Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
         fits messages of 4 MiB. Responses begin once the client has closed its side.
+
+        Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
+        C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
         """
 
 def add_DecisionServiceServicer_to_server(servicer: DecisionServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...
