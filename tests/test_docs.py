@@ -60,5 +60,6 @@ def test_the_readme_lists_every_page():
 def test_every_example_is_shown_in_the_manual():
     commands = " ".join(shown.values[0] for shown in shown_commands())
     assert {path.name for path in (ROOT / "examples").iterdir()} == set(RPCS)
-    examples = [str(path.relative_to(ROOT)) for path in ROOT.glob("examples/*/*")]
-    assert [example for example in examples if example not in commands] == []
+    for name, rpc in RPCS.items():
+        assert f"explain -f examples/{name}/dump.yaml" in commands
+        assert f"call {rpc} -f examples/{name}/request.yaml" in commands

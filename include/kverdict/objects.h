@@ -17,8 +17,8 @@
 namespace kverdict {
 
 // Decides every subject among `request.documents` as of `request.now`. A subject that cannot be
-// decided is a result with an error; only a document that is not JSON, an unset `now` or an
-// undefined filter fails the call. Safe from any thread.
+// decided is a result with an error; only a document that is not JSON, an unset `now`, an
+// undefined filter or a wrong `document_count` fails the call. Safe from any thread.
 absl::Status DecideObjects(const v1::DecideObjectsRequest& request,
                            v1::DecideObjectsResponse& response);
 

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "kube/arena.h"
+#include "kube/document_count.h"
 #include "kube/index.h"
 #include "kube/input_warnings.h"
 #include "kube/parser.h"
@@ -181,6 +182,10 @@ size_t ObjectSet::bytes_held() const {
 
 absl::Status DecideObjects(const v1::DecideObjectsRequest& request,
                            v1::DecideObjectsResponse& response) {
+  if (request.has_document_count()) {
+    KVERDICT_RETURN_IF_ERROR(
+        kube::CheckDocumentCount(request.document_count(), request.documents_size()));
+  }
   ObjectSet objects;
   for (int i = 0; i < request.documents_size(); ++i) {
     const DocumentOrigin origin{.name = absl::StrCat("documents[", i, "]")};

@@ -195,6 +195,8 @@ TEST(DecideObjects, NamesTheFieldThatFailsTheCall) {
   EXPECT_EQ(FieldOf(DecideObjects({}, response)), "now");
   EXPECT_EQ(FieldOf(DecideObjects(Options("documents: ['{}', '{']"), response)), "documents[1]");
   EXPECT_EQ(FieldOf(DecideObjects(Options("decisions: [1, 9]"), response)), "decisions[1]");
+  EXPECT_TRUE(DecideObjects(Options("documents: '{}' document_count: 1"), response).ok());
+  EXPECT_TRUE(absl::IsDataLoss(DecideObjects(Options("document_count: 1"), response)));
 }
 
 }  // namespace

@@ -537,7 +537,7 @@ func (x *BatchDecideResponse) GetEvaluateTime() *timestamppb.Timestamp {
 	return nil
 }
 
-// A part of a dump. Only the first message may set the fields other than `documents`.
+// A part of a dump. Only the first message may set `now`, `nodes_complete` and the filters.
 type DecideObjectsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// JSON texts, each a Kubernetes object or a list of them. May be empty. Kinds that no decision
@@ -554,7 +554,11 @@ type DecideObjectsRequest struct {
 	// Decide only subjects in these namespaces. Empty: all. Companions are never filtered.
 	Namespaces []string `protobuf:"bytes,5,rep,name=namespaces,proto3" json:"namespaces,omitempty"`
 	// Decide only subjects with these names. Empty: all. Companions are never filtered.
-	Names         []string `protobuf:"bytes,6,rep,name=names,proto3" json:"names,omitempty"`
+	Names []string `protobuf:"bytes,6,rep,name=names,proto3" json:"names,omitempty"`
+	// How many documents the whole call holds. If another number arrives the call fails with
+	// DATA_LOSS, so that objects lost on the way are never taken as deleted. Set it in every message
+	// that you can, as any may be the lost one. Unset in all: not checked.
+	DocumentCount *int64 `protobuf:"varint,7,opt,name=document_count,json=documentCount,proto3,oneof" json:"document_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -629,6 +633,13 @@ func (x *DecideObjectsRequest) GetNames() []string {
 		return x.Names
 	}
 	return nil
+}
+
+func (x *DecideObjectsRequest) GetDocumentCount() int64 {
+	if x != nil && x.DocumentCount != nil {
+		return *x.DocumentCount
+	}
+	return 0
 }
 
 // A part of the answer to a dump. Join the lists of all messages, in order; there is at least one.
@@ -725,7 +736,7 @@ const file_kverdict_v1_service_proto_rawDesc = "" +
 	"\brequests\x18\x01 \x03(\v2\x1c.kverdict.v1.DecisionRequestR\brequests\"\x8d\x01\n" +
 	"\x13BatchDecideResponse\x125\n" +
 	"\aresults\x18\x01 \x03(\v2\x1b.kverdict.v1.DecisionResultR\aresults\x12?\n" +
-	"\revaluate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\"\xf4\x01\n" +
+	"\revaluate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\"\xb3\x02\n" +
 	"\x14DecideObjectsRequest\x12\x1c\n" +
 	"\tdocuments\x18\x01 \x03(\tR\tdocuments\x12,\n" +
 	"\x03now\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12%\n" +
@@ -734,7 +745,9 @@ const file_kverdict_v1_service_proto_rawDesc = "" +
 	"\n" +
 	"namespaces\x18\x05 \x03(\tR\n" +
 	"namespaces\x12\x14\n" +
-	"\x05names\x18\x06 \x03(\tR\x05names\"\xc1\x01\n" +
+	"\x05names\x18\x06 \x03(\tR\x05names\x12*\n" +
+	"\x0edocument_count\x18\a \x01(\x03H\x00R\rdocumentCount\x88\x01\x01B\x11\n" +
+	"\x0f_document_count\"\xc1\x01\n" +
 	"\x15DecideObjectsResponse\x125\n" +
 	"\aresults\x18\x01 \x03(\v2\x1b.kverdict.v1.DecisionResultR\aresults\x120\n" +
 	"\bwarnings\x18\x02 \x03(\v2\x14.kverdict.v1.FindingR\bwarnings\x12?\n" +
@@ -850,6 +863,7 @@ func file_kverdict_v1_service_proto_init() {
 		(*DecisionResult_Restrictions)(nil),
 		(*DecisionResult_Error)(nil),
 	}
+	file_kverdict_v1_service_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -52,8 +52,8 @@ type DecisionServiceClient interface {
 	// Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
 	// fits messages of 4 MiB. Responses begin once the client has closed its side.
 	//
-	// Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
-	// C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
+	// gRPC's C core, which Python and C++ use, can lose a message when it retries a stream. So set
+	// `document_count`, and retry by making the whole call again.
 	DecideObjects(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DecideObjectsRequest, DecideObjectsResponse], error)
 }
 
@@ -151,8 +151,8 @@ type DecisionServiceServer interface {
 	// Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
 	// fits messages of 4 MiB. Responses begin once the client has closed its side.
 	//
-	// Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
-	// C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
+	// gRPC's C core, which Python and C++ use, can lose a message when it retries a stream. So set
+	// `document_count`, and retry by making the whole call again.
 	DecideObjects(grpc.BidiStreamingServer[DecideObjectsRequest, DecideObjectsResponse]) error
 	mustEmbedUnimplementedDecisionServiceServer()
 }

@@ -234,7 +234,7 @@ global___BatchDecideResponse = BatchDecideResponse
 
 @typing.final
 class DecideObjectsRequest(google.protobuf.message.Message):
-    """A part of a dump. Only the first message may set the fields other than `documents`."""
+    """A part of a dump. Only the first message may set `now`, `nodes_complete` and the filters."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -244,9 +244,15 @@ class DecideObjectsRequest(google.protobuf.message.Message):
     DECISIONS_FIELD_NUMBER: builtins.int
     NAMESPACES_FIELD_NUMBER: builtins.int
     NAMES_FIELD_NUMBER: builtins.int
+    DOCUMENT_COUNT_FIELD_NUMBER: builtins.int
     nodes_complete: builtins.bool
     """The dump holds every Node of its cluster, so a Node that is absent has been deleted. False: an
     absent Node may only have been left out, and no machine is condemned for it.
+    """
+    document_count: builtins.int
+    """How many documents the whole call holds. If another number arrives the call fails with
+    DATA_LOSS, so that objects lost on the way are never taken as deleted. Set it in every message
+    that you can, as any may be the lost one. Unset in all: not checked.
     """
     @property
     def documents(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
@@ -280,9 +286,11 @@ class DecideObjectsRequest(google.protobuf.message.Message):
         decisions: collections.abc.Iterable[global___Decision.ValueType] | None = ...,
         namespaces: collections.abc.Iterable[builtins.str] | None = ...,
         names: collections.abc.Iterable[builtins.str] | None = ...,
+        document_count: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["now", b"now"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["decisions", b"decisions", "documents", b"documents", "names", b"names", "namespaces", b"namespaces", "nodes_complete", b"nodes_complete", "now", b"now"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_document_count", b"_document_count", "document_count", b"document_count", "now", b"now"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_document_count", b"_document_count", "decisions", b"decisions", "document_count", b"document_count", "documents", b"documents", "names", b"names", "namespaces", b"namespaces", "nodes_complete", b"nodes_complete", "now", b"now"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_document_count", b"_document_count"]) -> typing.Literal["document_count"] | None: ...
 
 global___DecideObjectsRequest = DecideObjectsRequest
 

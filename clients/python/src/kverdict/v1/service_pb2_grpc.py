@@ -102,8 +102,8 @@ class DecisionServiceServicer(object):
         """Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
         fits messages of 4 MiB. Responses begin once the client has closed its side.
 
-        Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
-        C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
+        gRPC's C core, which Python and C++ use, can lose a message when it retries a stream. So set
+        `document_count`, and retry by making the whole call again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

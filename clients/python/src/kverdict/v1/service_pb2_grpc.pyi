@@ -67,8 +67,8 @@ class DecisionServiceStub:
     """Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
     fits messages of 4 MiB. Responses begin once the client has closed its side.
 
-    Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
-    C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
+    gRPC's C core, which Python and C++ use, can lose a message when it retries a stream. So set
+    `document_count`, and retry by making the whole call again.
     """
 
 class DecisionServiceAsyncStub:
@@ -116,8 +116,8 @@ class DecisionServiceAsyncStub:
     """Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
     fits messages of 4 MiB. Responses begin once the client has closed its side.
 
-    Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
-    C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
+    gRPC's C core, which Python and C++ use, can lose a message when it retries a stream. So set
+    `document_count`, and retry by making the whole call again.
     """
 
 class DecisionServiceServicer(metaclass=abc.ABCMeta):
@@ -177,8 +177,8 @@ class DecisionServiceServicer(metaclass=abc.ABCMeta):
         """Decides every subject among Kubernetes objects. It streams both ways so that a dump of any size
         fits messages of 4 MiB. Responses begin once the client has closed its side.
 
-        Retry it by making the call again, not through a retry policy: gRPC's C core, which Python and
-        C++ use, can lose a message when it replays a stream, and so leave objects out of the dump.
+        gRPC's C core, which Python and C++ use, can lose a message when it retries a stream. So set
+        `document_count`, and retry by making the whole call again.
         """
 
 def add_DecisionServiceServicer_to_server(servicer: DecisionServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...
