@@ -42,8 +42,14 @@ OPTIONAL_KINDS = {
     ],
 }
 REQUEST_SECONDS = 30
+FAILURES = (kverdict.Error, ApiException, urllib3.exceptions.HTTPError)
 
 Object = dict[str, Any]
+
+
+def brief(error: Exception) -> object:
+    """An API server's answer, without the headers and the traceback that its exception prints."""
+    return error.body if isinstance(error, ApiException) and error.body else error
 
 
 class RightSizer:
@@ -57,8 +63,8 @@ class RightSizer:
         try:
             objects = self.read()
             decided = self.verdicts.decide_objects(objects, decisions=[v1.DECISION_RESTRICTIONS])
-        except (kverdict.Error, ApiException, urllib3.exceptions.HTTPError) as error:
-            log.error("no decision, so nothing is changed: %s", error)
+        except FAILURES as error:
+            log.error("no decision, so nothing is changed: %s", brief(error))
             return False
 
         by_name = {(obj["kind"], obj["metadata"]["name"]): obj for obj in objects}
@@ -72,8 +78,8 @@ class RightSizer:
                     log.info("%s/%s: applied %s", kind, name, answer.patch)
                 for restriction in answer.restrictions:
                     self.record(by_name[kind, name], restriction)
-            except (kverdict.Error, ApiException, urllib3.exceptions.HTTPError) as error:
-                log.error("%s/%s: %s", kind, name, error)
+            except FAILURES as error:
+                log.error("%s/%s: %s", kind, name, brief(error))
                 complete = False
         return complete
 

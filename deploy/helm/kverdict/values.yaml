@@ -43,7 +43,7 @@ resources:
     memory: 256Mi
   limits:
     # Covers the server's memory ceiling at its default limits. Raise it along with them.
-    memory: 1Gi
+    memory: 2Gi
 
 podDisruptionBudget:
   enabled: true

@@ -9,6 +9,7 @@ import grpc
 
 from kverdict import _channel, _requests, _results, v1
 from kverdict._channel import ChannelOptions, Metadata, Tls
+from kverdict._dumps import DumpCall, DumpChannel
 from kverdict._errors import as_call_error
 from kverdict._requests import TypedRequest
 from kverdict._results import Decisions
@@ -32,12 +33,9 @@ class AsyncClient:
         timeout: float | None = None,
         options: ChannelOptions | None = None,
     ) -> None:
-        arguments = _channel.channel_options(tls, options)
-        if tls is None:
-            self._channel = grpc.aio.insecure_channel(target, arguments)
-        else:
-            self._channel = grpc.aio.secure_channel(target, _channel.credentials(tls), arguments)
+        self._channel = _channel.connect_async(target, tls, options)
         self._stub = cast("DecisionServiceAsyncStub", DecisionServiceStub(self._channel))
+        self._dumps = DumpChannel(target, tls, options)
         self._timeout = timeout
 
     async def __aenter__(self) -> "AsyncClient":
@@ -48,6 +46,7 @@ class AsyncClient:
 
     async def close(self) -> None:
         """Ends the connection, and any call in flight."""
+        self._dumps.close()
         await self._channel.close(None)
 
     async def evaluate_remediation(
@@ -120,11 +119,12 @@ class AsyncClient:
             _requests.dump, objects, now, nodes_complete, decisions, namespaces, names
         )
         seconds = _channel.seconds(timeout, self._timeout, _channel.DUMP_SECONDS)
-        with as_call_error():
-            call = self._stub.DecideObjects(
-                iter(messages), timeout=seconds, metadata=tuple(metadata)
-            )
-            return _results.from_stream([response async for response in call])
+        call = DumpCall(self._dumps, messages, seconds, metadata)
+        try:
+            return await asyncio.to_thread(call.run)
+        finally:
+            # Frees the thread and the server if the task was cancelled.
+            call.cancel()
 
     async def _call(
         self,

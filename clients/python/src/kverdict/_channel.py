@@ -10,6 +10,10 @@ import grpc
 
 CALL_SECONDS = 10.0
 DUMP_SECONDS = 60.0
+ATTEMPTS = 5
+FIRST_PAUSE_SECONDS = 0.25
+# A stopping server cancels calls that cross its goodbye. A caller's own cancellation is final.
+RETRIED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 Metadata = Sequence[tuple[str, str]]
 ChannelOptions = Mapping[str, str | int]
@@ -20,11 +24,11 @@ _SERVICE_CONFIG = {
         {
             "name": [{"service": "kverdict.v1.DecisionService"}],
             "retryPolicy": {
-                "maxAttempts": 5,
-                "initialBackoff": "0.25s",
+                "maxAttempts": ATTEMPTS,
+                "initialBackoff": f"{FIRST_PAUSE_SECONDS}s",
                 "maxBackoff": "2s",
                 "backoffMultiplier": 2,
-                "retryableStatusCodes": ["UNAVAILABLE"],
+                "retryableStatusCodes": [code.name for code in RETRIED],
             },
         }
     ],
@@ -33,7 +37,7 @@ _SERVICE_CONFIG = {
 _DEFAULT_OPTIONS: ChannelOptions = {
     "grpc.service_config": json.dumps(_SERVICE_CONFIG),
     # gRPC stops retrying a call that has sent more than this, by default 256 KiB.
-    "grpc.per_rpc_retry_buffer_size": 512 << 20,
+    "grpc.per_rpc_retry_buffer_size": 64 << 20,
     # An answer gives its reasons, so it can be much larger than its request.
     "grpc.max_receive_message_length": 256 << 20,
     # A server that is back, or at a new address, must be found within one call's retries. By
@@ -68,7 +72,23 @@ class Tls:
             raise ValueError("cert_file and key_file must be given together")
 
 
-def credentials(tls: Tls) -> grpc.ChannelCredentials:
+def connect(target: str, tls: Tls | None, options: ChannelOptions | None) -> grpc.Channel:
+    if tls is None:
+        return grpc.insecure_channel(target, _arguments(tls, options))
+    return grpc.secure_channel(target, _credentials(tls), _arguments(tls, options))
+
+
+def connect_async(target: str, tls: Tls | None, options: ChannelOptions | None) -> grpc.aio.Channel:
+    if tls is None:
+        return grpc.aio.insecure_channel(target, _arguments(tls, options))
+    return grpc.aio.secure_channel(target, _credentials(tls), _arguments(tls, options))
+
+
+def seconds(of_call: float | None, of_client: float | None, default: float) -> float:
+    return next(value for value in (of_call, of_client, default) if value is not None)
+
+
+def _credentials(tls: Tls) -> grpc.ChannelCredentials:
     return grpc.ssl_channel_credentials(
         root_certificates=_read_pem(tls.ca_file),
         private_key=_read_pem(tls.key_file),
@@ -76,18 +96,12 @@ def credentials(tls: Tls) -> grpc.ChannelCredentials:
     )
 
 
-def channel_options(
-    tls: Tls | None, overrides: ChannelOptions | None
-) -> list[tuple[str, str | int]]:
+def _arguments(tls: Tls | None, overrides: ChannelOptions | None) -> list[tuple[str, str | int]]:
     options = dict(_DEFAULT_OPTIONS)
     if tls and tls.server_name:
         options["grpc.ssl_target_name_override"] = tls.server_name
     options.update(overrides or {})
     return list(options.items())
-
-
-def seconds(of_call: float | None, of_client: float | None, default: float) -> float:
-    return next(value for value in (of_call, of_client, default) if value is not None)
 
 
 def _read_pem(path: str | os.PathLike[str] | None) -> bytes | None:

@@ -8,6 +8,7 @@ import grpc
 
 from kverdict import _channel, _requests, _results, v1
 from kverdict._channel import ChannelOptions, Metadata, Tls
+from kverdict._dumps import DumpCall, DumpChannel
 from kverdict._errors import as_call_error
 from kverdict._requests import TypedRequest
 from kverdict._results import Decisions
@@ -39,12 +40,9 @@ class Client:
         timeout: float | None = None,
         options: ChannelOptions | None = None,
     ) -> None:
-        arguments = _channel.channel_options(tls, options)
-        if tls is None:
-            self._channel = grpc.insecure_channel(target, arguments)
-        else:
-            self._channel = grpc.secure_channel(target, _channel.credentials(tls), arguments)
+        self._channel = _channel.connect(target, tls, options)
         self._stub = DecisionServiceStub(self._channel)
+        self._dumps = DumpChannel(target, tls, options)
         self._timeout = timeout
 
     def __enter__(self) -> "Client":
@@ -55,6 +53,7 @@ class Client:
 
     def close(self) -> None:
         """Ends the connection, and any call in flight."""
+        self._dumps.close()
         self._channel.close()
 
     def evaluate_remediation(
@@ -136,9 +135,7 @@ class Client:
         """
         messages = _requests.dump(objects, now, nodes_complete, decisions, namespaces, names)
         seconds = _channel.seconds(timeout, self._timeout, _channel.DUMP_SECONDS)
-        with as_call_error():
-            call = self._stub.DecideObjects(iter(messages), seconds, tuple(metadata))
-            return _results.from_stream(list(call))
+        return DumpCall(self._dumps, messages, seconds, metadata).run()
 
     def _call(
         self,

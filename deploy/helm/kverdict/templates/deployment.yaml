@@ -23,7 +23,7 @@ spec:
       {{- end }}
     spec:
       automountServiceAccountToken: false
-      # Service links would set KVERDICT_... variables, which the server reads as flags.
+      # Service links would add KVERDICT_... variables, the prefix of the server's flags.
       enableServiceLinks: false
       terminationGracePeriodSeconds: {{ add .Values.drain.delaySeconds .Values.drain.timeoutSeconds 5 }}
       securityContext:
