@@ -6,7 +6,7 @@ TARGETS ?= kverdict
 
 export KVERDICT_BINARY := $(abspath $(BUILD))/kverdict
 
-.PHONY: build run test e2e package docs setup clean
+.PHONY: build run test e2e bench package docs setup clean
 .NOTPARALLEL:
 
 build: setup
@@ -22,6 +22,11 @@ test: setup
 
 e2e: build
 	@scripts/with-tools scripts/e2e
+
+# make bench ROWS='call/mcm/* core/*' runs only those rows; BENCH=--quick only shows that all run.
+bench: setup
+	@scripts/build $(PRESET) $(BUILD) benchmarks
+	@set -f; bench/run $(BUILD) $(ROWS) $(BENCH)
 
 package: build
 	@scripts/in-stack scripts/package $(BUILD) dist

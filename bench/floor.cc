@@ -1,0 +1,64 @@
+// The floor: kverdict's listener and call metrics around an RPC that reads nothing and answers with
+// an empty message. It borrows the name ComputeMcmReplicas, so that every client can call it.
+
+#include <grpcpp/grpcpp.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "kverdict/v1/service.grpc.pb.h"
+#include "server/address.h"
+#include "server/listener.h"
+#include "server/metrics.h"
+#include "server/metrics_endpoint.h"
+#include "values/errors.h"
+
+namespace kverdict::server {
+namespace {
+
+using Generated = v1::DecisionService;
+
+class EmptyService final
+    : public Generated::WithRawCallbackMethod_ComputeMcmReplicas<Generated::Service> {
+ public:
+  explicit EmptyService(const Metrics& metrics)
+      : metrics_(metrics.ForMethod("/kverdict.v1.DecisionService/ComputeMcmReplicas")) {}
+
+  grpc::ServerUnaryReactor* ComputeMcmReplicas(grpc::CallbackServerContext* context,
+                                               const grpc::ByteBuffer* /*request*/,
+                                               grpc::ByteBuffer* response) override {
+    const auto start = metrics_.Started();
+    const grpc::Slice empty;
+    *response = grpc::ByteBuffer(&empty, 1);
+    metrics_.Handled(absl::StatusCode::kOk, start);
+    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+    reactor->Finish(grpc::Status::OK);
+    return reactor;
+  }
+
+ private:
+  const MethodMetrics& metrics_;
+};
+
+absl::Status ServeUntilKilled() {
+  const absl::StatusOr<Address> any_port = Address::Parse("127.0.0.1:0");
+  if (!any_port.ok()) return any_port.status();
+  const ServeOptions options;
+  Metrics metrics;
+  MetricsEndpoint endpoint;
+  EmptyService service(metrics);
+  Listener listener(options, metrics);
+  KVERDICT_RETURN_IF_ERROR(endpoint.Start(*any_port, metrics));
+  KVERDICT_RETURN_IF_ERROR(listener.Start(*any_port, grpc::InsecureServerCredentials(), service));
+  std::cerr << R"({"listen":")" << listener.address() << R"(","metrics_listen":")"
+            << endpoint.address() << "\"}\n";
+  while (true) pause();
+}
+
+}  // namespace
+}  // namespace kverdict::server
+
+int main() {
+  std::cerr << kverdict::server::ServeUntilKilled() << "\n";
+  return 2;
+}

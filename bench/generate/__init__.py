@@ -1,0 +1,1 @@
+"""Seeded, realistic inputs. It needs only the standard library."""

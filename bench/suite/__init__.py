@@ -1,0 +1,1 @@
+"""Measures kverdict beside its peers."""

@@ -1,0 +1,81 @@
+"""Runs the benchmarks and prints one table. A missed target is shown, but is no error."""
+
+import argparse
+import contextlib
+import fnmatch
+import json
+import signal
+import sys
+from pathlib import Path
+
+from . import chart, table
+from .processes import LOAD_CORE, SERVER_CORE, BenchError
+from .program_rows import ProgramRows
+from .server_rows import ServerRows
+from .setting import Setting
+from .table import Row
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("build", type=Path, help="the directory with the target `benchmarks`")
+    parser.add_argument("rows", nargs="*", help="patterns such as 'call/mcm/*'; default: all")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=1, help="of load in one round of a row")
+    parser.add_argument("--quick", action="store_true", help="only show that everything runs")
+    arguments = parser.parse_intermixed_args()
+    if arguments.rounds < 1 or not 0 < arguments.seconds <= 60:
+        parser.error("--rounds must be at least 1, and --seconds above 0 and at most 60")
+    if arguments.quick:
+        arguments.rounds, arguments.seconds = 1, 0.1
+    return arguments
+
+
+def select(rows: list[Row], patterns: list[str]) -> list[Row]:
+    """The rows that match, with those that they are compared with."""
+    wanted: set[Row] = set()
+    for pattern in patterns or ["*"]:
+        matching = [row for row in rows if fnmatch.fnmatch(row.name, pattern)]
+        if not matching:
+            names = " ".join(row.name for row in rows)
+            raise BenchError(f"no row matches {pattern!r}; there are: {names}")
+        wanted.update(matching)
+    for row in reversed(rows):
+        if row in wanted:
+            wanted.update(target.base for target in row.targets if target.base)
+    return [row for row in rows if row in wanted]
+
+
+def run(arguments: argparse.Namespace, setting: Setting) -> None:
+    rows = select([*ServerRows(setting).all(), *ProgramRows(setting).all()], arguments.rows)
+    for number in range(1, arguments.rounds + 1):
+        print(f"round {number} of {arguments.rounds}", file=sys.stderr)
+        for row in rows:
+            row.samples.append(row.measure())
+
+    results = setting.build / "bench"
+    samples = {row.name: row.samples for row in rows}
+    (results / "samples.json").write_text(json.dumps(samples, indent=1))
+    if not arguments.rows:
+        (results / "performance.svg").write_text(chart.draw(rows))
+    if arguments.quick:
+        print(f"All {len(rows)} rows ran. A quick run is too short for figures.")
+    else:
+        print(table.render(rows))
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    # Leave by the way that stops the servers.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("bench: terminated"))
+    if LOAD_CORE == SERVER_CORE and not arguments.quick:
+        sys.exit("bench: server and load need a core each")
+    shrink = 50 if arguments.quick else 1
+    try:
+        with contextlib.ExitStack() as cleanup:
+            run(arguments, Setting(arguments.build.resolve(), arguments.seconds, shrink, cleanup))
+    except BenchError as error:
+        sys.exit(f"bench: {error}")
+
+
+main()

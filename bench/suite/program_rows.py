@@ -1,0 +1,120 @@
+"""The rows that run a program to its end: the core's benchmarks, and `explain` on dumps."""
+
+import functools
+import json
+import resource
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ..generate.dice import NOW
+from ..generate.typed import DECISIONS
+from .processes import SERVER_CORE, BenchError, Command, output_of, pinned
+from .setting import Setting, request_message
+from .table import Row, Sample, Target
+
+MACHINES = 5000
+# The larger size of each dump, and the subjects that one unit of it adds.
+SCALES = {
+    "machines": (MACHINES, 1),
+    "health-checks": (500, 11),
+    "shoots": (5000, 1),
+    "workloads": (2000, 1),
+}
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+class ProgramRows:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+
+    def all(self) -> Iterator[Row]:
+        yield from self._core_rows()
+        yield from self._dump_rows()
+        yield from self._scale_rows()
+
+    @functools.cached_property
+    def _core_requests(self) -> Path:
+        batches = (question.batch(question.requests(200)) for question in DECISIONS)
+        # Serialized messages merge when they are joined.
+        parts = (request_message("BatchDecide", batch).SerializeToString() for batch in batches)
+        return self._setting.write(b"".join(parts))
+
+    def _core(self, name: str) -> Sample:
+        flags = [f"--benchmark_filter=^{name}$", "--benchmark_format=json"]
+        flags.append(f"--benchmark_min_time={self._setting.seconds / 5}")
+        command: Command = [self._setting.program("core"), *flags, self._core_requests]
+        (result,) = json.loads(output_of(pinned(SERVER_CORE, command)))["benchmarks"]
+        if result.get("error_occurred"):
+            raise BenchError(f"{name}: {result['error_message']}")
+        return {"CPU": result["cpu_time"] / 1e9}
+
+    def _core_rows(self) -> Iterator[Row]:
+        for question in DECISIONS:
+            wire, rules = (
+                Row(f"core/{name}", functools.partial(self._core, name))
+                for name in (f"{question.name}/wire", f"{question.name}/rules")
+            )
+            rules.targets.append(Target("CPU", "{}× the wire", wire, at_most=3))
+            yield from (wire, rules)
+
+    def _timed(self, command: Command) -> Sample:
+        # A child of this process would start with our memory as its peak.
+        report = self._setting.scratch / "peak"
+        cpu, start = _children_cpu(), time.monotonic()
+        output_of(pinned(SERVER_CORE, ["time", "--format=%M", "--output", report, *command]))
+        return {
+            "CPU": _children_cpu() - cpu,
+            "p50": time.monotonic() - start,
+            "memory": 1024 * int(report.read_text()),
+        }
+
+    def _explain(self, name: str, kind: str, count: int, layout: str) -> Row:
+        @functools.cache
+        def command() -> Command:
+            dump = self._setting.dump(kind, count, layout)
+            words: Command = [self._setting.binary, "explain", "-f", dump, "--now", NOW]
+            # Any subject with an error fails the command.
+            results = json.loads(output_of([*words, "-o", "json"]))["results"]
+            if len(results) < count // self._setting.shrink * SCALES[kind][1]:
+                raise BenchError(f"{dump}: only {len(results)} subjects were decided")
+            return words
+
+        return Row(name, lambda: self._timed(command()))
+
+    def _dump_rows(self) -> Iterator[Row]:
+        def dump(layout: str) -> Path:
+            return self._setting.dump("machines", MACHINES, layout)
+
+        def reader(name: str, command: Callable[[], Command]) -> Row:
+            return Row(f"explain/{name}", lambda: self._timed(command()))
+
+        bare = self._setting.program("bare_parse")
+        simdjson = reader("json/simdjson-dom", lambda: [bare, dump("json")])
+        jq = reader("json/jq-length", lambda: ["jq", "length", dump("json")])
+        libyaml = reader("yaml/libyaml-events", lambda: [bare, dump("yaml")])
+        from_json = self._explain("explain/json/kverdict", "machines", MACHINES, "json")
+        from_yaml = self._explain("explain/yaml/kverdict", "machines", MACHINES, "yaml")
+        from_json.targets += [
+            Target("CPU", "{}× simdjson", simdjson, at_most=2),
+            Target("memory", "{}× the file", None, lambda: dump("json").stat().st_size, 1.5),
+        ]
+        jq.targets.append(Target("CPU", "{}× kverdict", from_json, at_least=4))
+        from_yaml.targets.append(Target("CPU", "{}× libyaml", libyaml, at_most=2))
+        yield from (simdjson, from_json, jq, libyaml, from_yaml)
+
+    def _scale_rows(self) -> Iterator[Row]:
+        for kind, (size, _) in SCALES.items():
+            small, large = (
+                self._explain(f"scale/{kind}/{count}", kind, count, "compact.json")
+                for count in (size // 10, size)
+            )
+            large.targets += [
+                Target("CPU", "{}× the CPU", small, at_most=12),
+                Target("memory", "{}× the memory", small, at_most=12),
+            ]
+            yield from (small, large)
