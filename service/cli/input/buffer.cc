@@ -1,10 +1,12 @@
 #include "cli/input/buffer.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <system_error>
 #include <tuple>
@@ -13,6 +15,16 @@ namespace kverdict::cli {
 
 void Buffer::Reserve(size_t size) {
   if (size <= capacity_) return;
+  Reallocate(size);
+  // Filling small pages costs more than parsing them. It is only advice, so a refusal is no error.
+  constexpr size_t kHugePage = size_t{2} << 20;
+  void* start = data_.get();
+  if (std::align(kHugePage, kHugePage, start, size) != nullptr) {
+    madvise(start, size - size % kHugePage, MADV_HUGEPAGE);
+  }
+}
+
+void Buffer::Reallocate(size_t size) {
   auto* const grown = static_cast<char*>(std::realloc(data_.get(), size));
   if (grown == nullptr) throw std::bad_alloc();
   std::ignore = data_.release();
@@ -21,7 +33,7 @@ void Buffer::Reserve(size_t size) {
 }
 
 void Buffer::Grow(size_t added) {
-  if (size_ + added > capacity_) Reserve(size_ + std::max({added, size_ / 4, size_t{16} << 10}));
+  if (size_ + added > capacity_) Reallocate(size_ + std::max({added, size_ / 4, size_t{16} << 10}));
 }
 
 void Buffer::Append(absl::string_view bytes) {

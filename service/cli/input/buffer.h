@@ -22,6 +22,7 @@ class Buffer {
 
   absl::string_view view() const { return {data_.get(), size_}; }
 
+  // For when the final size is known.
   void Reserve(size_t size);
   void Append(absl::string_view bytes);
 
@@ -33,6 +34,7 @@ class Buffer {
     void operator()(char* data) const { std::free(data); }
   };
 
+  void Reallocate(size_t size);
   void Grow(size_t added);
 
   std::unique_ptr<char, Free> data_;

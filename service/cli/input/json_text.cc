@@ -203,6 +203,14 @@ class Scanner {
   std::string problem_;
 };
 
+// With room for simdjson to read past the end, which saves its reader a copy.
+std::string Padded(absl::string_view before, absl::string_view text, absl::string_view after) {
+  std::string json;
+  json.reserve(before.size() + text.size() + after.size() + simdjson::SIMDJSON_PADDING);
+  absl::StrAppend(&json, before, text, after);
+  return json;
+}
+
 bool IsUtf8(absl::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
 
 }  // namespace
@@ -228,16 +236,16 @@ absl::StatusOr<std::vector<JsonValue>> SplitJson(absl::string_view text) {
 
 absl::Status ForEachPart(const JsonValue& value,
                          absl::FunctionRef<absl::Status(std::string json)> visit) {
-  if (value.runs.size() < 2) return visit(std::string(value.text));
+  if (value.runs.size() < 2) return visit(Padded("", value.text, ""));
   const auto offset = [&value](const char* at) {
     return static_cast<size_t>(at - value.text.data());
   };
   const absl::string_view before = value.text.substr(0, offset(value.runs.front().data()));
   const absl::string_view after =
       value.text.substr(offset(value.runs.back().data()) + value.runs.back().size());
-  if (before.size() + after.size() > kRunBytes) return visit(std::string(value.text));
+  if (before.size() + after.size() > kRunBytes) return visit(Padded("", value.text, ""));
   for (const absl::string_view run : value.runs) {
-    KVERDICT_RETURN_IF_ERROR(visit(absl::StrCat(before, run, after)));
+    KVERDICT_RETURN_IF_ERROR(visit(Padded(before, run, after)));
   }
   return absl::OkStatus();
 }
