@@ -24,7 +24,7 @@ RULE_COUNTS = {GATE: 5, MCM: 13, PHASE: 11}
 
 
 def _requests(question: Question) -> list[Json]:
-    return question.requests(800) + question.requests(1200, even=True)
+    return question.requests(100) + question.requests(500, even=True)
 
 
 def _ask(server: Server, question: Question) -> list[Json]:

@@ -65,10 +65,13 @@ class H2load:
         return self._run(rate * seconds, ["--rps", str(rate / len(self.bodies))])
 
     def _warm_up(self, seconds: float) -> None:
-        self.calls_per_second = 2000 / self.decisions_per_call
-        for share in (0.5, 0.5, 1):
-            sample = self._run(self.calls_per_second * seconds * share, [])
-            self.calls_per_second = sample["per second"] / self.decisions_per_call
+        """Runs ever longer, until a run is long enough to tell the rate."""
+        calls = 1000 / self.decisions_per_call
+        while True:
+            self.calls_per_second = self._run(calls, [])["per second"] / self.decisions_per_call
+            if calls / self.calls_per_second >= seconds / 2:
+                return
+            calls = max(2 * calls, self.calls_per_second * seconds)
 
     def _run(self, calls: float, flags: list[str]) -> Sample:
         each = max(round(calls / len(self.bodies)), CALLS_IN_FLIGHT)
