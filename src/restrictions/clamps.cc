@@ -14,7 +14,7 @@ constexpr PerField<const Rule*> kMaximumRules = {
     &rule::kCpuRequestMaximum, nullptr, &rule::kMemoryRequestMaximum, &rule::kMemoryLimitMaximum};
 
 void ClampToVpa(Proposal& proposal, const Rule& rule, absl::string_view key, Amount bound) {
-  const std::string& origin = proposal.run.request.vpa_origin();
+  const std::string& origin = proposal.run.VpaOrigin();
   proposal.YieldTo({.rule = rule,
                     .bound = bound,
                     .origin = origin,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "kverdict/v1/restrictions.pb.h"
@@ -114,6 +115,14 @@ struct Evaluation {
 
   bool Is(v1::WorkloadKind kind) const { return request.kind() == kind; }
   bool RunsJobs() const { return Is(v1::WORKLOAD_KIND_JOB) || Is(v1::WORKLOAD_KIND_CRON_JOB); }
+
+  // A VPA that gives the values is named by their origin, so a caller need not say it twice.
+  const std::string& VpaOrigin() const {
+    const std::string& of_values = request.recommendation_origin();
+    const bool implied =
+        request.vpa_origin().empty() && absl::StartsWith(of_values, "VerticalPodAutoscaler/");
+    return implied ? of_values : request.vpa_origin();
+  }
 
   const SizeSettings& SettingsOf(const Container& container) const {
     return container.own_settings ? *container.own_settings : settings.sizes;

@@ -45,7 +45,7 @@ void FreezeContainers(Evaluation& run) {
                    "an injector sets its values",
              run.automated ? " The other containers are still handled." : "");
     } else if (container.facts->vpa_policy().disabled()) {
-      Freeze(run, container, rule::kVpaModeOff, run.request.vpa_origin(),
+      Freeze(run, container, rule::kVpaModeOff, run.VpaOrigin(),
              "The VerticalPodAutoscaler's policy for this container has mode Off");
     } else if (run.request.pod_level_resources()) {
       Freeze(run, container, rule::kPodLevelResources, {},

@@ -8,7 +8,7 @@ namespace kverdict::restrictions {
 
 void AddNotes(Evaluation& run, bool has_patch) {
   if (run.request.vpa_applies_changes()) {
-    const std::string& origin = run.request.vpa_origin();
+    const std::string& origin = run.VpaOrigin();
     run.ledger.Add({.rule = rule::kVpaAppliesChanges,
                     .effect = v1::RESTRICTION_EFFECT_NOTE,
                     .origin = origin,

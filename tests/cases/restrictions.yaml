@@ -322,6 +322,32 @@
         origin: VerticalPodAutoscaler/web
         remedy: {$contains: updateMode}
 
+- name: vpa-origin-defaults-to-that-of-the-values
+  why: An autoscaler that gave the values is the origin of every rule that comes from it.
+  rpc: ExplainRestrictions
+  request:
+    <<: *advice
+    containers:
+      - {<<: *lowered, vpaPolicy: {minAllowed: {cpu: 600m}}}
+      - {<<: *lowered, name: worker, vpaPolicy: {disabled: true}}
+    recommendationOrigin: VerticalPodAutoscaler/web
+    vpaAppliesChanges: true
+  expect:
+    restrictions:
+      - {rule: vpa.applies-changes, origin: VerticalPodAutoscaler/web}
+      - {rule: vpa.min-allowed, origin: VerticalPodAutoscaler/web}
+      - {rule: vpa.mode-off, origin: VerticalPodAutoscaler/web}
+
+- name: vpa-origin-is-never-a-recommendation
+  why: Values from elsewhere say nothing about the autoscaler behind a policy.
+  rpc: ExplainRestrictions
+  request:
+    <<: *advice
+    containers: [{<<: *lowered, vpaPolicy: {minAllowed: {cpu: 600m}}}]
+    recommendationOrigin: Recommendation/web
+  expect:
+    restrictions: [{rule: vpa.min-allowed, origin: null}]
+
 - name: note-in-place-restart
   why: A patch of the template restarts the pods, whatever the strategy says.
   rpc: ExplainRestrictions

@@ -741,7 +741,7 @@ type ExplainRestrictionsRequest struct {
 	ResiliencyRisk ResiliencyRisk `protobuf:"varint,13,opt,name=resiliency_risk,json=resiliencyRisk,proto3,enum=kverdict.v1.ResiliencyRisk" json:"resiliency_risk,omitempty"`
 	// Earlier changes to the workload's resources, in any order. Empty: there were none.
 	Changes []*ResourceChange `protobuf:"bytes,14,rep,name=changes,proto3" json:"changes,omitempty"`
-	// The origin of the recommended values. It is only echoed. Empty: not named.
+	// The origin of the recommended values, which the response echoes. Empty: not named.
 	RecommendationOrigin string `protobuf:"bytes,15,opt,name=recommendation_origin,json=recommendationOrigin,proto3" json:"recommendation_origin,omitempty"`
 	// The configuration layers that apply to this workload, in any order. Empty: the answer is
 	// advice. When they enable automation, the layer `AUTOMATION_LEVEL_CLUSTER` is required, even
@@ -756,7 +756,8 @@ type ExplainRestrictionsRequest struct {
 	Nodes []*CpuAndMemory `protobuf:"bytes,19,rep,name=nodes,proto3" json:"nodes,omitempty"`
 	// The utilisation targets of the HorizontalPodAutoscalers that scale the workload. Empty: none.
 	HpaTargets []*HpaTarget `protobuf:"bytes,20,rep,name=hpa_targets,json=hpaTargets,proto3" json:"hpa_targets,omitempty"`
-	// The origin of the workload's VerticalPodAutoscaler, for the `vpa.*` rules. Empty: not named.
+	// The origin of the workload's VerticalPodAutoscaler, for the `vpa.*` rules.
+	// Empty: `recommendation_origin` if that is a VerticalPodAutoscaler, and else not named.
 	VpaOrigin string `protobuf:"bytes,21,opt,name=vpa_origin,json=vpaOrigin,proto3" json:"vpa_origin,omitempty"`
 	// Whether that VerticalPodAutoscaler resizes pods itself: its `updateMode` is not `Off`.
 	// Unset: it only recommends, or there is none.

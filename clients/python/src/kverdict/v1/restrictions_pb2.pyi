@@ -453,9 +453,11 @@ class ExplainRestrictionsRequest(google.protobuf.message.Message):
     resiliency_risk: global___ResiliencyRisk.ValueType
     """How much the current values endanger the workload. Unset: `RESILIENCY_RISK_NONE`."""
     recommendation_origin: builtins.str
-    """The origin of the recommended values. It is only echoed. Empty: not named."""
+    """The origin of the recommended values, which the response echoes. Empty: not named."""
     vpa_origin: builtins.str
-    """The origin of the workload's VerticalPodAutoscaler, for the `vpa.*` rules. Empty: not named."""
+    """The origin of the workload's VerticalPodAutoscaler, for the `vpa.*` rules.
+    Empty: `recommendation_origin` if that is a VerticalPodAutoscaler, and else not named.
+    """
     vpa_applies_changes: builtins.bool
     """Whether that VerticalPodAutoscaler resizes pods itself: its `updateMode` is not `Off`.
     Unset: it only recommends, or there is none.
