@@ -148,6 +148,7 @@ BAD_VALUES = {
     "Deployment": [
         ("spec.replicas", -1),
         ("spec.strategy.rollingUpdate.maxSurge", "half"),
+        ("spec.strategy.rollingUpdate.maxSurge", "25"),
         ("spec.strategy.rollingUpdate.maxSurge", -1),
         (f"{POD}.containers", []),
         (f"{POD}.containers[0].name", "setup"),

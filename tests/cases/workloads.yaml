@@ -1,4 +1,4 @@
-# How the objects of a dump become a restrictions request. test_workloads.py has the bad fields.
+# How the objects of a dump become a restrictions request. Bad fields: test_workloads_input.py.
 - shared:
   - &at {now: "2026-03-11T12:00:00Z"}
   - &named {name: web, namespace: shop}

@@ -22,8 +22,13 @@ Field ReplicasOf(const Field& workload, v1::WorkloadKind kind) {
 }
 
 int32_t ReadMaxSurge(const Field& field, IntOrPercent surge, int32_t replicas) {
-  if (field.present())
+  if (field.present()) {
     surge = field.Check(ParseIntOrPercent(field.StringOrNumber())).value_or(kNone);
+  }
+  // The API server refuses it too, and "25" may as well mean 25% as 25 pods.
+  if (field.type() == Json::Type::kString && !surge.percent) {
+    field.Fail("is a string without %; write a count without quotes, or a percentage such as 25%");
+  }
   if (surge.value < 0) field.Fail("is negative; write a count or a percentage such as 25%");
   return static_cast<int32_t>(std::min<int64_t>(surge.RoundedUp(replicas), replicas));
 }
