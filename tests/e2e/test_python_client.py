@@ -107,6 +107,20 @@ def test_a_dump_is_retried_whole_when_its_server_dies_during_a_write(binary, con
             assert len(call.result().results) == 700
 
 
+@pytest.mark.parametrize("lost", [0, 2, -1])
+def test_a_lost_message_fails_the_call(client, monkeypatch, lost):
+    whole = kverdict._requests.dump
+
+    def lossy(*arguments):
+        messages = whole(*arguments)
+        del messages[lost]
+        return messages
+
+    monkeypatch.setattr(kverdict._requests, "dump", lossy)
+    with fails_with(grpc.StatusCode.DATA_LOSS, "document_count"):
+        client.decide_objects(large_dump(), now=samples.NOW)
+
+
 def test_calls_go_to_every_replica_and_outlive_one(binary, connect):
     with Server(binary) as one, Server(binary) as two:
         client = connect(f"ipv4:{one.address},{two.address}")

@@ -55,9 +55,13 @@ def dump(
 
     messages, size = [first], first.ByteSize()
     for document in _objects.documents(objects):
-        if size and size + len(document) > _MESSAGE_BYTES:
+        if messages[-1].documents and size + len(document) > _MESSAGE_BYTES:
             messages.append(v1.DecideObjectsRequest())
             size = 0
         messages[-1].documents.append(document)
         size += len(document)
+    # Whichever message is lost on the way, another tells the server.
+    count = sum(len(message.documents) for message in messages)
+    for message in messages:
+        message.document_count = count
     return messages
