@@ -14,6 +14,7 @@
 #include "cli/names.h"
 #include "cli/output/structured.h"
 #include "cli/request_parser.h"
+#include "kube/document_count.h"
 #include "values/errors.h"
 #include "values/text.h"
 
@@ -27,25 +28,29 @@ int Print(const google::protobuf::Message& message, int exit_status) {
   return exit_status;
 }
 
-// Without `field`, which a server's status does not carry.
-int PrintRefusal(const absl::Status& status) {
+// `field` is given only for what is found before the call, since a server's status has none.
+int PrintRefusal(const absl::Status& status, std::string field) {
   v1::DecisionResult result;
   result.mutable_error()->set_code(static_cast<int>(status.code()));
   result.mutable_error()->set_message(std::string(status.message()));
+  result.mutable_error()->set_field(std::move(field));
   return Print(result, kExitUndecided);
 }
 
-// Through an ObjectSet, so that a server gets no Secret and no message that is too large.
-absl::Status DecideDump(const Decider& decider, v1::DecideObjectsRequest& request,
-                        v1::DecideObjectsResponse& response) {
-  ObjectSet objects;
+// So that a server gets no Secret and no message that is too large.
+absl::Status MoveDocuments(v1::DecideObjectsRequest& request, ObjectSet& objects) {
+  if (request.has_document_count()) {
+    KVERDICT_RETURN_IF_ERROR(
+        kube::CheckDocumentCount(request.document_count(), request.documents_size()));
+  }
   for (int i = 0; i < request.documents_size(); ++i) {
     const std::string path = absl::StrCat("documents[", i, "]");
     KVERDICT_RETURN_IF_ERROR(
         AtField(path, objects.Add(std::move(*request.mutable_documents(i)), {.name = path})));
   }
   request.clear_documents();
-  return decider.Decide(objects, request, response);
+  request.clear_document_count();
+  return absl::OkStatus();
 }
 
 template <typename Request, typename Response>
@@ -53,13 +58,16 @@ int Run(const Decider& decider, const std::string& method, absl::string_view jso
   Request request;
   Response response;
   absl::Status status = ParseRequest(json, request);
-  if (!status.ok()) return PrintRefusal(status);
+  if (!status.ok()) return PrintRefusal(status, FieldOf(status));
   if constexpr (std::is_same_v<Request, v1::DecideObjectsRequest>) {
-    status = DecideDump(decider, request, response);
+    ObjectSet objects;
+    status = MoveDocuments(request, objects);
+    if (!status.ok()) return PrintRefusal(status, FieldOf(status));
+    status = decider.Decide(objects, request, response);
   } else {
     status = decider.Call(method, request, response);
   }
-  if (!status.ok()) return IsAnswer(status) ? PrintRefusal(status) : Fail(status);
+  if (!status.ok()) return IsAnswer(status) ? PrintRefusal(status, "") : Fail(status);
   if constexpr (requires { response.results(); }) {
     return Print(response, ExitStatusOf(response.results()));
   } else {

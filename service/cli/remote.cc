@@ -5,8 +5,10 @@
 #include <grpcpp/security/credentials.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <future>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
@@ -69,6 +71,26 @@ absl::Status Outcome(const grpc::Status& result, absl::string_view server) {
   return {status.code(), absl::StrCat("the server at ", server, " failed: ", status.ToString())};
 }
 
+// Each states the number of documents in all, so that the server notices the loss of any.
+std::vector<v1::DecideObjectsRequest> IntoMessages(const ObjectSet& objects,
+                                                   const v1::DecideObjectsRequest& options) {
+  std::vector<v1::DecideObjectsRequest> parts = {options};
+  if (objects.skipped_kindless_object()) parts.front().set_nodes_complete(false);
+  size_t size = 0;
+  int64_t count = 0;
+  objects.ForEachDocument([&](std::string json) {
+    if (size > 0 && size + json.size() > kMessageBytes) {
+      parts.emplace_back();
+      size = 0;
+    }
+    size += json.size() + kFramingBytes;
+    ++count;
+    parts.back().add_documents(std::move(json));
+  });
+  for (v1::DecideObjectsRequest& part : parts) part.set_document_count(count);
+  return parts;
+}
+
 // The server saw neither the files' names nor what was skipped, so ours say more.
 void PutOwnWarningsFirst(const ObjectSet& objects, v1::DecideObjectsResponse& response) {
   google::protobuf::RepeatedPtrField<v1::Finding> theirs;
@@ -96,6 +118,8 @@ absl::StatusOr<Remote> Remote::Open(const RemoteOptions& options) {
   grpc::ChannelArguments arguments;
   // One result, such as a health check with all its machines, cannot be split.
   arguments.SetMaxReceiveMessageSize(256 << 20);
+  // gRPC can lose a message when it replays a stream.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   // The lookup of a service config in DNS only delays the one call.
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   if (!options.tls_server_name.empty()) arguments.SetSslTargetNameOverride(options.tls_server_name);
@@ -121,25 +145,17 @@ absl::Status Remote::Call(const std::string& method, const Message& request,
 
 absl::Status Remote::Decide(const ObjectSet& objects, const v1::DecideObjectsRequest& options,
                             v1::DecideObjectsResponse& response) const {
+  const std::vector<v1::DecideObjectsRequest> parts = IntoMessages(objects, options);
   grpc::ClientContext context;
   context.set_deadline(absl::ToChronoTime(absl::Now() + timeout_));
   const auto stub = v1::DecisionService::NewStub(channel_);
   const auto stream = stub->DecideObjects(&context);
 
-  v1::DecideObjectsRequest part = options;
-  if (objects.skipped_kindless_object()) part.set_nodes_complete(false);
-  size_t size = part.ByteSizeLong();
-  bool open = true;  // Why a write failed comes with `Finish`.
-  objects.ForEachDocument([&](std::string json) {
-    if (size + json.size() > kMessageBytes) {
-      open = open && stream->Write(part);
-      part.Clear();
-      size = 0;
-    }
-    size += json.size() + kFramingBytes;
-    part.add_documents(std::move(json));
-  });
-  if (open && stream->Write(part)) stream->WritesDone();
+  // Why a write failed comes with `Finish`.
+  const auto write = [&stream](const v1::DecideObjectsRequest& part) {
+    return stream->Write(part);
+  };
+  if (std::ranges::all_of(parts, write)) stream->WritesDone();
 
   for (v1::DecideObjectsResponse answer; stream->Read(&answer);) response.MergeFrom(answer);
   PutOwnWarningsFirst(objects, response);

@@ -123,6 +123,12 @@ def test_call_names_the_field_of_a_bad_request(rpc, request_text, message):
     outcome = call(rpc, request_text)
     assert (outcome.status, outcome.json["error"]["code"]) == (1, 3)
     assert outcome.json["error"]["message"].startswith(message)
+    assert outcome.json["error"]["field"] == message.split(": ")[0]
+
+
+def test_call_checks_the_stated_number_of_documents():
+    outcome = call("DecideObjects", "{documents: ['{}'], documentCount: 2}")
+    assert (outcome.status, outcome.json["error"]["code"]) == (1, 15)
 
 
 @pytest.mark.parametrize(

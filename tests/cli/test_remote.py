@@ -74,27 +74,37 @@ class Recorder(service_pb2_grpc.DecisionServiceServicer):
         yield service_pb2.DecideObjectsResponse()
 
 
+@pytest.fixture
+def recorder():
+    recording, listener = Recorder(), grpc.server(ThreadPoolExecutor(1))
+    service_pb2_grpc.add_DecisionServiceServicer_to_server(recording, listener)
+    recording.flags = ["--server", f"127.0.0.1:{listener.add_insecure_port('127.0.0.1:0')}"]
+    listener.start()
+    yield recording
+    listener.stop(0).wait()
+
+
 @pytest.mark.parametrize("command", ["explain", "call"])
-def test_only_what_a_decision_reads_is_sent(command):
+def test_only_what_a_decision_reads_is_sent(recorder, command):
     annotated = machine("a")
     annotated["metadata"]["managedFields"] = [{"manager": "hidden"}]
     custom = {"apiVersion": "example.com/v1", "kind": "Vault", "metadata": {"name": "hidden"}}
     objects = [annotated, SECRET, custom]
-
-    recorder, listener = Recorder(), grpc.server(ThreadPoolExecutor(1))
-    service_pb2_grpc.add_DecisionServiceServicer_to_server(recorder, listener)
-    flags = ["--server", f"127.0.0.1:{listener.add_insecure_port('127.0.0.1:0')}"]
-    listener.start()
     if command == "explain":
-        explain(objects, *flags)
+        explain(objects, *recorder.flags)
     else:
         request = json.dumps({"documents": [json.dumps(objects)]})
-        kverdict("call", "DecideObjects", "-f", "-", *flags, stdin=request)
-    listener.stop(0).wait()
+        kverdict("call", "DecideObjects", "-f", "-", *recorder.flags, stdin=request)
 
     [document] = [text for request in recorder.requests for text in request.documents]
     assert json.loads(document)["kind"] == "Machine"
     assert "hidden" not in document
+
+
+def test_every_message_states_the_number_of_documents(recorder):
+    explain([machine(f"m{i}", zone="z" * 20_000) for i in range(120)], *recorder.flags)
+    assert len(recorder.requests) > 1
+    assert all(part.documents and part.document_count == 120 for part in recorder.requests)
 
 
 def test_a_unix_socket_named_by_a_variable(binary, tmp_path):
