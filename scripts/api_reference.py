@@ -78,7 +78,9 @@ class File:
 
     def message(self, name: str, message: Descriptor, path: Path) -> Iterator[str]:
         nested = message.get("nestedType", [])
-        maps = {entry["name"]: entry for entry in nested if entry.get("options", {}).get("mapEntry")}
+        maps = {
+            entry["name"]: entry for entry in nested if entry.get("options", {}).get("mapEntry")
+        }
         fields = message.get("field", [])
         rows = [f"`{field['name']}` | {field_type(field, maps)}" for field in fields]
         yield from self.table(name, path, "field | type", rows)
@@ -88,7 +90,9 @@ class File:
                 yield f"One of {', '.join(members)}: {comment}\n"
         for i, inner in enumerate(nested):
             if inner["name"] not in maps:
-                yield from self.message(f"{name}.{inner['name']}", inner, (*path, NESTED_MESSAGES, i))
+                yield from self.message(
+                    f"{name}.{inner['name']}", inner, (*path, NESTED_MESSAGES, i)
+                )
         for i, enum in enumerate(message.get("enumType", [])):
             yield from self.enum(f"{name}.{enum['name']}", enum, (*path, NESTED_ENUMS, i))
 

@@ -2,6 +2,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from support.binary import binary_path
 from support.server import Server
 

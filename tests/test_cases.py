@@ -1,6 +1,7 @@
 """Every case gives its expected answer, in-process and through a socket."""
 
 import pytest
+
 from support.cases import all_cases, checker
 
 CASES = all_cases()

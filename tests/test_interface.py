@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+
 from support.binary import ROOT
 
 INTERFACE = ROOT / "tests/interface"

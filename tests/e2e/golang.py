@@ -2,9 +2,8 @@
 
 import os
 
-from support.binary import ROOT, binary_path
-
 from processes import run, tool
+from support.binary import ROOT, binary_path
 
 CLIENT = ROOT / "clients" / "go"
 # Enough for a first build, with its downloads, on a busy machine.

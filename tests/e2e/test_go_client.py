@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from support.binary import ROOT
-from support.server import Server
 
 from golang import CLIENT, PATIENCE_SECONDS, environment, go
 from processes import run, tool
+from support.binary import ROOT
+from support.server import Server
 
 BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs" / "go.md").read_text(), re.M | re.S)
 FIRST, OBJECTS, BATCH, TLS = (text for language, text in BLOCKS if language == "go")

@@ -4,11 +4,11 @@ import contextlib
 import time
 
 import pytest
-from support.server import Server
 
 from golang import CLIENT, build
 from kube import manifest
 from processes import Process, free_ports
+from support.server import Server
 
 CAPI = "cluster.x-k8s.io/v1beta2"
 METAL3 = "infrastructure.cluster.x-k8s.io/v1beta1"

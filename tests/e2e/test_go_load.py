@@ -1,10 +1,10 @@
 """The quick versions of the runs in docs/resilience.md."""
 
 import pytest
-from support.binary import ROOT
 
 from golang import build, environment
 from processes import run
+from support.binary import ROOT
 
 
 @pytest.fixture(scope="module")

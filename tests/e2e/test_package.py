@@ -7,6 +7,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+
 from processes import run, tool
 from support.binary import ROOT
 from support.examples import RPCS

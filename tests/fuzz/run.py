@@ -13,6 +13,7 @@ BUILD = Path(sys.argv[1]).resolve()
 sys.path += [str(Path(__file__).resolve().parents[1]), str(BUILD / "python")]
 
 from google.protobuf import json_format  # noqa: E402
+
 from kverdict.v1 import service_pb2  # noqa: E402
 from support.binary import ROOT  # noqa: E402
 from support.cases import all_cases, load_yaml  # noqa: E402
@@ -27,7 +28,15 @@ ITEM_FIELDS = {
 
 
 def values():
-    texts = ["1.5Gi", "250m", "1e-3", "40%", "1h30.5m", "22:00-02:00", "2026-03-10T12:00:00.5+01:00"]
+    texts = [
+        "1.5Gi",
+        "250m",
+        "1e-3",
+        "40%",
+        "1h30.5m",
+        "22:00-02:00",
+        "2026-03-10T12:00:00.5+01:00",
+    ]
     return [text.encode() for text in texts]
 
 
@@ -44,7 +53,9 @@ def objects():
 def decisions():
     requests = [(case["rpc"], case["request"]) for case in all_cases() if "rpc" in case]
     for example, rpc in RPCS.items():
-        requests.append((rpc, load_yaml((ROOT / "examples" / example / "request.yaml").read_text())))
+        requests.append(
+            (rpc, load_yaml((ROOT / "examples" / example / "request.yaml").read_text()))
+        )
     return [
         json_format.ParseDict(
             {ITEM_FIELDS[rpc]: {"now": "2026-03-10T12:00:00Z", **request}},
@@ -64,9 +75,13 @@ def fuzz(name, options):
             Path(corpus, str(number)).write_bytes(seed)
         command = [BUILD / "tests" / f"{name}_fuzzer", corpus, "-seed=1", "-max_len=16384"]
         command += ["-timeout=60", f"-artifact_prefix={BUILD}/{name}-", *options]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+        done = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", check=False
+        )
     lines = done.stderr.splitlines()
-    print(f"{name}:", *(lines[-1:] if done.returncode == 0 else lines[-60:]), sep="\n  ", flush=True)
+    print(
+        f"{name}:", *(lines[-1:] if done.returncode == 0 else lines[-60:]), sep="\n  ", flush=True
+    )
     return done.returncode == 0
 
 

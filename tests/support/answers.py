@@ -4,6 +4,7 @@ import json
 
 import grpc
 from google.protobuf import json_format
+
 from kverdict.v1 import service_pb2, service_pb2_grpc
 
 
