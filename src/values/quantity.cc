@@ -41,11 +41,14 @@ bool ConsumeSignIsMinus(absl::string_view& text) {
 }
 
 std::optional<Multiplier> ParseSuffix(absl::string_view suffix) {
-  for (size_t i = 0; i < kDecimalSuffixes.size(); ++i) {
-    if (suffix == kDecimalSuffixes[i]) return Multiplier{3 * static_cast<int64_t>(i) - 9, 0};
+  // The first letter and the length tell the suffixes apart, without a call of memcmp for each.
+  if (suffix.empty()) return Multiplier{};
+  for (size_t i = 0; suffix.size() == 1 && i < kDecimalSuffixes.size(); ++i) {
+    if (i == kNoSuffix || suffix[0] != kDecimalSuffixes[i][0]) continue;
+    return Multiplier{3 * static_cast<int64_t>(i) - 9, 0};
   }
-  for (size_t i = 0; i < kBinarySuffixes.size(); ++i) {
-    if (suffix == kBinarySuffixes[i]) return Multiplier{0, 10 * static_cast<int>(i)};
+  for (size_t i = 1; suffix.size() == 2 && suffix[1] == 'i' && i < kBinarySuffixes.size(); ++i) {
+    if (suffix[0] == kBinarySuffixes[i][0]) return Multiplier{0, 10 * static_cast<int>(i)};
   }
   if (!absl::ConsumePrefix(&suffix, "e") && !absl::ConsumePrefix(&suffix, "E")) return std::nullopt;
   const bool negative = ConsumeSignIsMinus(suffix);
@@ -56,9 +59,24 @@ std::optional<Multiplier> ParseSuffix(absl::string_view suffix) {
   return Multiplier{negative ? -exponent : exponent, 0};
 }
 
+// Nearly every quantity is a few digits and a suffix, whose product is exact in 64 bits.
+std::optional<int64_t> SmallProduct(absl::string_view whole, Multiplier multiplier) {
+  constexpr int64_t kMaxDigits = 18;
+  const int64_t zeros = multiplier.power_of_ten;
+  if (zeros < 0 || static_cast<int64_t>(whole.size()) + zeros > kMaxDigits) return std::nullopt;
+  int64_t count = 0;
+  for (const char digit : whole) count = count * 10 + (digit - '0');
+  for (int64_t i = 0; i < zeros; ++i) count *= 10;
+  if (count > kMaxQuantity >> multiplier.power_of_two) return std::nullopt;
+  return count << multiplier.power_of_two;
+}
+
 // ceil(whole.fraction × multiplier), or kMaxQuantity + 1 for anything larger. Long multiplication
 // keeps it exact however many digits there are.
 int64_t RoundUp(absl::string_view whole, absl::string_view fraction, Multiplier multiplier) {
+  if (fraction.empty()) {
+    if (const std::optional<int64_t> count = SmallProduct(whole, multiplier)) return *count;
+  }
   absl::InlinedVector<uint8_t, 48> digits;  // Least significant first.
   uint64_t carry = 0;                       // Stays below 10 × 2^60.
   for (const absl::string_view part : {fraction, whole}) {

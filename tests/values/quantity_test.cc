@@ -32,6 +32,7 @@ TEST(Quantity, ReadsExactlyAndRoundsUp) {
       {"1181116006400m", Scale::kOne, 1181116007},
       {"0.001E", Scale::kOne, 1000000000000000},
       {"0.0078125Ei", Scale::kOne, kMaxQuantity},
+      {"8Pi", Scale::kOne, kMaxQuantity},
       {"1.000000000000000000000000000000000000000000000000000001", Scale::kOne, 2},
       {"0e99999999999999999999999", Scale::kOne, 0},
       {"1e-99999999999999999999999", Scale::kOne, 1},
@@ -53,6 +54,8 @@ TEST(Quantity, StopsAtTwoToThe53) {
   EXPECT_THAT(Refusal("9007199254740992.1"), HasSubstr("above 2^53"));
   EXPECT_THAT(Refusal("9007199254741", Scale::kMilli), HasSubstr("above 2^53"));
   EXPECT_THAT(Refusal("1e99999999999999999999"), HasSubstr("above 2^53"));
+  EXPECT_THAT(Refusal("8193Ti"), HasSubstr("above 2^53"));
+  EXPECT_THAT(Refusal("999999999999999999Ki"), HasSubstr("above 2^53"));
   EXPECT_EQ(ParseQuantity("9Ei", Scale::kOne, AboveMax::kSaturate).value_or(-1), kMaxQuantity);
 }
 
