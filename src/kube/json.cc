@@ -6,6 +6,11 @@
 #include "values/text.h"
 
 namespace kverdict::kube {
+namespace {
+
+constexpr size_t kMaxScannedMembers = 16;
+
+}  // namespace
 
 Json::Json(Type type, absl::string_view text)
     : data_(text.data()),
@@ -27,6 +32,13 @@ Json Json::WithKey(absl::string_view key) const {
 const Json* Json::Find(absl::string_view key) const {
   if (type() != Type::kObject) return nullptr;
   const absl::Span<const Json> members = children();
+  // Most objects are small, and most of their keys differ in length from the one that is sought.
+  if (members.size() <= kMaxScannedMembers) {
+    for (const Json& member : members) {
+      if (member.key() == key) return &member;
+    }
+    return nullptr;
+  }
   const Json* found = std::partition_point(
       members.begin(), members.end(), [key](const Json& member) { return member.key() < key; });
   return found != members.end() && found->key() == key ? found : nullptr;

@@ -3,9 +3,9 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
-#include <functional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -23,13 +23,29 @@ constexpr size_t kRunBytes = size_t{256} << 10;
 
 constexpr uint64_t EveryByte(unsigned char byte) { return uint64_t{0x0101010101010101} * byte; }
 
-bool HasByteBelow(uint64_t word, unsigned char bound) {
-  return ((word - EveryByte(bound)) & ~word & EveryByte(0x80)) != 0;
+// Eight bytes of text, the first in the lowest place.
+uint64_t WordAt(const char* text) {
+  uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
 }
 
-bool IsOrdinaryText(uint64_t word) {
-  return !HasByteBelow(word, 0x20) && !HasByteBelow(word ^ EveryByte('"'), 1) &&
-         !HasByteBelow(word ^ EveryByte('\\'), 1);
+// Sets a bit in the first byte below `bound`, and in none before it.
+uint64_t BytesBelow(uint64_t word, unsigned char bound) {
+  return (word - EveryByte(bound)) & ~word & EveryByte(0x80);
+}
+
+uint64_t EndsOfPlainText(uint64_t word) {
+  return BytesBelow(word, 0x20) | BytesBelow(word ^ EveryByte('"'), 1) |
+         BytesBelow(word ^ EveryByte('\\'), 1);
+}
+
+uint64_t EndsOfIndentation(uint64_t word) { return word ^ EveryByte(' '); }
+
+// Keys differ early, where a loop is quicker than a call of memcmp.
+bool InOrder(absl::string_view a, absl::string_view b) {
+  const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
+  return in_b != b.end() && (in_a == a.end() || *in_a < *in_b);
 }
 
 // Checks the grammar. Each method is false at the first error, with `at_` on it.
@@ -80,19 +96,25 @@ class Scanner {
     return Fail(absl::StrCat("invalid JSON: expected ", what));
   }
 
-  // Eight bytes at a time: a dump is mostly indentation and long strings.
-  template <typename Predicate>
-  void SkipWords(Predicate skips) {
-    for (uint64_t word = 0; at_ + sizeof word <= text_.size(); at_ += sizeof word) {
-      std::memcpy(&word, text_.data() + at_, sizeof word);
-      if (!skips(word)) return;
+  // Moves to the first byte that `ends` marks. It looks at eight at a time, as a dump is mostly
+  // indentation and strings.
+  template <uint64_t (*ends)(uint64_t)>
+  void SkipTo() {
+    size_t at = at_;
+    for (; at + sizeof(uint64_t) <= text_.size(); at += sizeof(uint64_t)) {
+      if (const uint64_t marks = ends(WordAt(text_.data() + at)); marks != 0) {
+        at_ = at + static_cast<size_t>(std::countr_zero(marks) / 8);
+        return;
+      }
     }
+    while (at < text_.size() && ends(EveryByte(text_[at])) == 0) ++at;
+    at_ = at;
   }
 
   void SkipSpace() {
     for (char c = Peek(); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = Peek()) {
       ++at_;
-      if (c == '\n') SkipWords([](uint64_t word) { return word == EveryByte(' '); });
+      if (c == '\n') SkipTo<EndsOfIndentation>();
     }
   }
 
@@ -144,8 +166,9 @@ class Scanner {
 
   bool DropDistinctKeys(size_t first_key) {
     const auto first = keys_.begin() + static_cast<ptrdiff_t>(first_key);
+    const auto not_in_order = [](auto a, auto b) { return !InOrder(a, b); };
     // kubectl prints keys in order, and then none can repeat.
-    if (std::adjacent_find(first, keys_.end(), std::greater_equal<>()) != keys_.end()) {
+    if (std::adjacent_find(first, keys_.end(), not_in_order) != keys_.end()) {
       std::sort(first, keys_.end());
       const auto repeats = [](auto a, auto b) { return a == b && !IsRedacted(a); };
       if (const auto twice = std::adjacent_find(first, keys_.end(), repeats);
@@ -161,9 +184,7 @@ class Scanner {
   bool String() {
     ++at_;
     while (true) {
-      SkipWords([](uint64_t word) { return IsOrdinaryText(word); });
-      char c = Peek();
-      for (; static_cast<unsigned char>(c) >= 0x20 && c != '"' && c != '\\'; c = Peek()) ++at_;
+      SkipTo<EndsOfPlainText>();
       if (Take('"')) return true;
       if (!Take('\\'))
         return Expected("a closing quote before the line break or control character");
