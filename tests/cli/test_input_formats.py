@@ -69,6 +69,13 @@ def test_every_shape_gives_the_same_answer(reference, shape):
     assert explain(SAME_OBJECTS[shape]) == reference
 
 
+@pytest.mark.parametrize("text", [JSON, YAML, BOM + JSON], ids=["json", "yaml", "bom"])
+def test_a_file_large_enough_to_be_mapped_gives_the_same_answer(reference, tmp_path, text):
+    # A whole number of pages, so that reading past the end would fault.
+    (tmp_path / "dump").write_bytes(text.encode().ljust(5 << 20, b"\n"))
+    assert explain(tmp_path / "dump") == reference
+
+
 def test_the_content_decides_the_format_not_the_name(reference, tmp_path):
     write_files(tmp_path, {"yaml.json": YAML, "dump": JSON})
     assert explain(tmp_path / "yaml.json") == explain(tmp_path / "dump") == reference

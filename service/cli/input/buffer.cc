@@ -5,26 +5,44 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
-#include <memory>
 #include <new>
 #include <system_error>
 #include <tuple>
 
+#include "cli/exit_status.h"
+
 namespace kverdict::cli {
+namespace {
+
+void ExitAsFileIsGone(int /*signal*/) {
+  constexpr absl::string_view kMessage =
+      "kverdict: an input file shrank or became unreadable while it was being read\n";
+  std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(kExitFailed);
+}
+
+}  // namespace
+
+std::optional<Buffer> Buffer::Map(int descriptor, size_t size) {
+  void* const data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0);
+  if (data == MAP_FAILED) return std::nullopt;
+  std::signal(SIGBUS, ExitAsFileIsGone);
+  Buffer buffer;
+  buffer.data_ = {static_cast<char*>(data), Release{size}};
+  buffer.size_ = size;
+  return buffer;
+}
+
+void Buffer::Release::operator()(char* data) const {
+  if (mapped_size == 0) return std::free(data);
+  munmap(data, mapped_size);
+}
 
 void Buffer::Reserve(size_t size) {
   if (size <= capacity_) return;
-  Reallocate(size);
-  // Filling small pages costs more than parsing them. It is only advice, so a refusal is no error.
-  constexpr size_t kHugePage = size_t{2} << 20;
-  void* start = data_.get();
-  if (std::align(kHugePage, kHugePage, start, size) != nullptr) {
-    madvise(start, size - size % kHugePage, MADV_HUGEPAGE);
-  }
-}
-
-void Buffer::Reallocate(size_t size) {
   auto* const grown = static_cast<char*>(std::realloc(data_.get(), size));
   if (grown == nullptr) throw std::bad_alloc();
   std::ignore = data_.release();
@@ -33,7 +51,7 @@ void Buffer::Reallocate(size_t size) {
 }
 
 void Buffer::Grow(size_t added) {
-  if (size_ + added > capacity_) Reallocate(size_ + std::max({added, size_ / 4, size_t{16} << 10}));
+  if (size_ + added > capacity_) Reserve(size_ + std::max({added, size_ / 4, size_t{16} << 10}));
 }
 
 void Buffer::Append(absl::string_view bytes) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
+#include <optional>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -20,6 +20,10 @@ class Buffer {
   Buffer() = default;
   explicit Buffer(absl::string_view bytes) { Append(bytes); }
 
+  // A regular file of `size` bytes, without a copy; nothing if the system refuses. The result is
+  // only for viewing. Should the file shrink meanwhile, the process ends as for unreadable input.
+  static std::optional<Buffer> Map(int descriptor, size_t size);
+
   absl::string_view view() const { return {data_.get(), size_}; }
 
   // For when the final size is known.
@@ -30,14 +34,14 @@ class Buffer {
   absl::Status FillTo(size_t size, Source source);
 
  private:
-  struct Free {
-    void operator()(char* data) const { std::free(data); }
+  struct Release {
+    size_t mapped_size;  // 0 for memory from malloc.
+    void operator()(char* data) const;
   };
 
-  void Reallocate(size_t size);
   void Grow(size_t added);
 
-  std::unique_ptr<char, Free> data_;
+  std::unique_ptr<char, Release> data_{nullptr, {0}};
   size_t size_ = 0;
   size_t capacity_ = 0;
 };

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -24,6 +25,8 @@ namespace fs = std::filesystem;
 
 // Enough to tell an archive, and text from other data.
 constexpr size_t kHeadBytes = 512;
+// Copying a file this large would cost as much as parsing it.
+constexpr size_t kMappedBytes = size_t{4} << 20;
 
 absl::string_view BaseName(absl::string_view path) { return path.substr(path.rfind('/') + 1); }
 
@@ -52,6 +55,11 @@ class OpenFile {
     const bool sized = fstat(descriptor_, &info) == 0 && S_ISREG(info.st_mode);
     const size_t size = sized ? static_cast<size_t>(info.st_size) : 0;
     KVERDICT_RETURN_IF_ERROR(budget.Spend(size));
+    // Standard input may have been read in part before.
+    const bool from_start = lseek(descriptor_, 0, SEEK_CUR) == static_cast<off_t>(head().size());
+    if (size >= kMappedBytes && from_start) {
+      if (std::optional<Buffer> mapped = Buffer::Map(descriptor_, size)) return *std::move(mapped);
+    }
     return ReadText(std::move(head_), size, budget, *this);
   }
 
