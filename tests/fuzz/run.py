@@ -80,7 +80,7 @@ def fuzz(name, options):
         )
     lines = done.stderr.splitlines()
     print(
-        f"{name}:", *(lines[-1:] if done.returncode == 0 else lines[-60:]), sep="\n  ", flush=True
+        f"{name}:", *(lines[-1:] if done.returncode == 0 else lines[-150:]), sep="\n  ", flush=True
     )
     return done.returncode == 0
 
