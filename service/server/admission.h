@@ -84,6 +84,7 @@ class Admission {
   // Gives back the bytes of a call that has freed them.
   void ReturnBytes();
 
+  int64_t bytes() const { return bytes_; }
   bool is_large() const { return slot_ == &limits_.large_calls_; }
 
  private:

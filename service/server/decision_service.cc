@@ -4,6 +4,7 @@
 #include "decide.h"
 #include "kverdict/error.h"
 #include "kverdict/v1/service.grpc.pb.h"
+#include "server/answer_meter.h"
 #include "server/dump_call.h"
 #include "server/unary_call.h"
 #include "server/wire.h"
@@ -39,9 +40,9 @@ absl::Status HandleBatch(UnaryCall& unary) {
   auto& response = arena.New<v1::BatchDecideResponse>();
   KVERDICT_RETURN_IF_ERROR(unary.Parse(request));
   KVERDICT_RETURN_IF_ERROR(call.resources().limits.CheckBatchItems(request.requests_size()));
-  // A small batch is over before asking would pay.
-  const auto abandoned = [&call] { return call.admission().is_large() && !call.Abandoned().ok(); };
-  if (!service::Decide(request, response, abandoned).ok()) return call.Abandoned();
+  AnswerMeter meter(call, call.admission().bytes());
+  const auto must_stop = [&] { return meter.MustStop(response.results()); };
+  if (!service::Decide(request, response, must_stop).ok()) return meter.status();
   KVERDICT_RETURN_IF_ERROR(unary.Respond(response));
   for (int i = 0; i < response.results_size(); ++i) call.Record(OutcomeOf(response.results(i)), i);
   return absl::OkStatus();

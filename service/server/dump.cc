@@ -6,7 +6,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "decide.h"
+#include "kube/document_count.h"
 #include "kverdict/error.h"
+#include "server/answer_meter.h"
 #include "server/parsed_size.h"
 #include "server/wire.h"
 #include "values/errors.h"
@@ -19,8 +21,6 @@ namespace {
 constexpr size_t kPartBytes = size_t{1} << 20;
 // What a message needs besides its one result: the evaluation time, tags and lengths.
 constexpr int64_t kEnvelopeBytes = 32;
-// A result's size in memory, with its serialized copy, for each byte of that copy.
-constexpr int64_t kMemoryPerResultByte = 6;
 
 // A document may take this much while it is parsed, and not be counted. One of the given length
 // cannot take more, so it is spared the estimate.
@@ -122,41 +122,35 @@ absl::Status Dump::Add(const grpc::ByteBuffer& message) {
 }
 
 absl::Status Dump::TakeOptions(v1::DecideObjectsRequest& request) {
+  if (request.has_document_count()) stated_documents_ = request.document_count();
   if (messages_++ == 0) {
     options_.Swap(&request);
     options_bytes_ = static_cast<int64_t>(options_.SpaceUsedLong());
   } else if (const char* option = FirstOption(request)) {
-    return InvalidField(option, absl::StrCat("is set in message ", messages_,
-                                             "; only the first may set more than documents"));
+    return InvalidField(
+        option, absl::StrCat("is set in message ", messages_, "; only the first may set it"));
   }
   return absl::OkStatus();
 }
 
-// Checks that select the same machines make an answer that outgrows its dump, so the answer is
-// counted while it grows.
 absl::Status Dump::DecideWithinLimits(v1::DecideObjectsResponse& response) {
-  Admission& admission = call_.admission();
-  const bool began_small = !admission.is_large();
-  const int64_t dump_bytes = options_bytes_ + static_cast<int64_t>(objects_.bytes_held());
-  int64_t answer_bytes = 0;
-  int counted = 0;
-  absl::Status status;
+  const Admission& admission = call_.admission();
+  const bool began_large = admission.is_large();
+  AnswerMeter meter(call_, options_bytes_ + static_cast<int64_t>(objects_.bytes_held()));
   const auto must_stop = [&] {
-    for (; counted < response.results_size(); ++counted) {
-      answer_bytes += static_cast<int64_t>(response.results(counted).ByteSizeLong());
-    }
-    status = call_.Abandoned();
-    if (status.ok() && (!began_small || answer_bytes > kSmallCallBytes)) {
-      status = admission.Hold(dump_bytes + answer_bytes * kMemoryPerResultByte);
-    }
-    return !status.ok() || (began_small && admission.is_large());
+    return meter.MustStop(response.results()) || admission.is_large() != began_large;
   };
-  const absl::Status decided = objects_.Decide(options_, response, must_stop);
-  if (decided.ok()) must_stop();
-  return decided.ok() || absl::IsCancelled(decided) ? status : decided;
+  absl::Status decided = objects_.Decide(options_, response, must_stop);
+  if (!decided.ok() && !absl::IsCancelled(decided)) return decided;
+  if (decided.ok()) must_stop();  // For the last result.
+  KVERDICT_RETURN_IF_ERROR(meter.status());
+  return call_.Abandoned();
 }
 
 absl::StatusOr<std::deque<grpc::ByteBuffer>> Dump::Decide() {
+  if (stated_documents_) {
+    KVERDICT_RETURN_IF_ERROR(kube::CheckDocumentCount(*stated_documents_, documents_));
+  }
   service::FillNow(options_);
   ScratchArena arena;
   auto& response = arena.New<v1::DecideObjectsResponse>();

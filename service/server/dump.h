@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -43,6 +44,7 @@ class Dump {
   int64_t options_bytes_ = 0;
   int64_t messages_ = 0;
   int64_t documents_ = 0;
+  std::optional<int64_t> stated_documents_;
   int64_t text_bytes_ = 0;
 };
 

@@ -10,6 +10,7 @@ from calls import (
     KIB,
     MIB,
     SERVICE,
+    Batch,
     Client,
     Code,
     OpenDump,
@@ -183,6 +184,17 @@ def test_a_dump_counts_its_answer(start):
     parts = machines(*numbered(300)), health_checks(300)
     assert_refused(server, "max-bytes-in-flight", client.decide, *parts)
     assert server.metric("kverdict_decisions_total") == 0
+
+
+def test_a_batch_counts_its_answer(start):
+    server, client = start("--max-bytes-in-flight", "1MiB")
+    # The answer would fit on the wire, but not in memory.
+    request = Batch(requests=[{"remediation": remediation(40)}] * 100)
+    assert request.ByteSize() < 128 * KIB
+    assert_refused(server, "max-bytes-in-flight", client.BatchDecide, request)
+    assert server.metric("kverdict_decisions_total") == 0
+    del request.requests[30:]
+    assert len(client.BatchDecide(request).results) == 30
 
 
 def test_a_result_that_fits_no_message_fails_alone(start):

@@ -131,6 +131,16 @@ def test_a_later_message_may_not_set_options(client, field, value):
     assert message.startswith(f"{field}: is set in message 2")
 
 
+@pytest.mark.parametrize("stated_in", [0, 1])
+def test_a_dump_that_lost_documents_is_not_decided(client, stated_in):
+    parts = [machines("a"), machines("b", "c")]
+    parts[stated_in].document_count = 3
+    assert names(client.decide(*parts)) == ["a", "b", "c"]
+    for wrong in (0, 2, 4):
+        parts[stated_in].document_count = wrong
+        assert fails(Code.DATA_LOSS, client.decide, *parts).startswith("document_count: ")
+
+
 def test_a_zero_time_in_a_later_message_is_unset(client):
     assert names(client.decide(machines("a"), Part(now={"seconds": -62135596800}))) == ["a"]
 
