@@ -204,3 +204,15 @@ func TestARefusalWhileSendingKeepsTheServersReason(t *testing.T) {
 	expect(t, status.Code(err), codes.ResourceExhausted)
 	expect(t, strings.Contains(err.Error(), "max-dump-bytes"), true)
 }
+
+func TestADumpThatLostAMessageIsNotDecided(t *testing.T) {
+	client := connect(t, serve(t).Address)
+	documents, err := encode(client.scheme, []runtime.Object{runningMachines(t, 2000)})
+	check(t, err)
+	requests := split(Query{}, documents)
+	expect(t, len(requests), 3)
+	for _, rest := range [][]*pb.DecideObjectsRequest{requests[1:], requests[:2]} {
+		_, _, err := client.exchange(t.Context(), rest)
+		expect(t, status.Code(err), codes.DataLoss)
+	}
+}

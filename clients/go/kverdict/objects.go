@@ -90,9 +90,11 @@ func (c *Client) DecideObjects(ctx context.Context, query Query, objects ...runt
 }
 
 func split(query Query, documents []string) []*kverdictv1.DecideObjectsRequest {
+	// With the count in every message, the server notices a lost one instead of deciding without it.
+	count := new(int64(len(documents)))
 	last := &kverdictv1.DecideObjectsRequest{
 		NodesComplete: query.NodesComplete, Decisions: query.Decisions,
-		Namespaces: query.Namespaces, Names: query.Names,
+		Namespaces: query.Namespaces, Names: query.Names, DocumentCount: count,
 	}
 	if !query.Now.IsZero() {
 		last.Now = timestamppb.New(query.Now)
@@ -100,7 +102,7 @@ func split(query Query, documents []string) []*kverdictv1.DecideObjectsRequest {
 	requests, size := []*kverdictv1.DecideObjectsRequest{last}, 0
 	for _, document := range documents {
 		if size > 0 && size+len(document) > messageBytes {
-			last, size = &kverdictv1.DecideObjectsRequest{}, 0
+			last, size = &kverdictv1.DecideObjectsRequest{DocumentCount: count}, 0
 			requests = append(requests, last)
 		}
 		last.Documents = append(last.Documents, document)
