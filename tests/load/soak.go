@@ -41,11 +41,12 @@ func soak(ctx context.Context, size sizes) error {
 		fmt.Printf("%8d calls: %.1f MiB resident\n", size.soakCalls*tenth/10, mib)
 		resident = append(resident, mib)
 	}
+	audited := errors.Join(audit(server, size.soakCalls), server.Stop())
 	// The first fifth is the warm-up of threads and allocator.
 	if growth := slices.Max(resident[1:]) - resident[1]; growth > mostGrowthMiB {
-		return fmt.Errorf("memory grew by %.1f MiB after the warm-up", growth)
+		return errors.Join(audited, fmt.Errorf("memory grew by %.1f MiB after the warm-up", growth))
 	}
-	return errors.Join(audit(server, size.soakCalls), server.Stop())
+	return audited
 }
 
 // audit compares the server's counters with the calls that were made and answered.
