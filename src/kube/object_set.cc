@@ -57,7 +57,10 @@ class ObjectSet::Impl {
       warnings.CheckForTemplate(object);
     }
     // Without a real name, nothing shows that two objects are the same.
-    if (object.name.empty() || kube::IsMasked(object.name)) return objects.push_back(object);
+    if (object.name.empty() || kube::IsMasked(object.name) ||
+        kube::IsMasked(object.namespace_name)) {
+      return objects.push_back(object);
+    }
     const auto [entry, is_new] =
         position_by_identity.try_emplace(IdentityOf(object), objects.size());
     if (is_new) return objects.push_back(object);

@@ -1,6 +1,7 @@
 #include "kube/selector.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "values/text.h"
@@ -33,47 +34,62 @@ Selector Selector::ReadLabels(const Field& labels) {
 }
 
 void Selector::Require(absl::string_view key, absl::string_view value) {
-  requirements_.push_back({key, Operator::kIn, {value}});
+  Add(key, {.required = true, .only = true, .values = {value}});
 }
 
 void Selector::ReadExpression(const Field& expression) {
-  Requirement requirement{expression["key"].String(), Operator::kIn, {}};
-  if (requirement.key.empty()) expression["key"].Fail("required; name the label");
+  const absl::string_view key = expression["key"].String();
+  if (key.empty()) expression["key"].Fail("required; name the label");
 
   const absl::string_view name = expression["operator"].String();
-  if (name == "NotIn") {
-    requirement.op = Operator::kNotIn;
-  } else if (name == "Exists") {
-    requirement.op = Operator::kExists;
-  } else if (name == "DoesNotExist") {
-    requirement.op = Operator::kDoesNotExist;
-  } else if (name != "In") {
+  const bool takes_values = name == "In" || name == "NotIn";
+  if (!takes_values && name != "Exists" && name != "DoesNotExist") {
     expression["operator"].Fail(
         absl::StrCat(Quoted(name), " is not an operator; write In, NotIn, Exists or DoesNotExist"));
   }
 
-  std::vector<absl::string_view>& values = requirement.values;
-  for (const Field& value : expression["values"].Items()) values.push_back(value.String());
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  const bool takes_values = requirement.op == Operator::kIn || requirement.op == Operator::kNotIn;
-  if (takes_values == values.empty()) {
+  Requirement requirement{.required = name == "In" || name == "Exists",
+                          .only = name == "In" || name == "DoesNotExist"};
+  for (const Field& value : expression["values"].Items()) requirement.values.insert(value.String());
+  if (takes_values == requirement.values.empty()) {
     expression["values"].Fail(
         absl::StrCat(Echo(name), takes_values ? " needs at least one value" : " takes no values"));
   }
-  requirements_.push_back(std::move(requirement));
+  Add(key, std::move(requirement));
 }
 
+void Selector::Add(absl::string_view key, Requirement added) {
+  masked_ |= IsMasked(key) || std::any_of(added.values.begin(), added.values.end(), IsMasked);
+  Requirement& all = requirements_[key];
+  if (added.required && !std::exchange(all.required, true)) ++required_keys_;
+  if (added.only) {
+    absl::erase_if(added.values, [&](absl::string_view value) { return !all.Allows(value); });
+    all.only = true;
+    all.values = std::move(added.values);
+  } else if (all.only) {
+    for (const absl::string_view value : added.values) all.values.erase(value);
+  } else {
+    all.values.insert(added.values.begin(), added.values.end());
+  }
+}
+
+// Goes through the requirements or the labels, whichever are fewer.
 bool Selector::Matches(const Object& object) const {
   const Json& labels = LabelsOf(object);
-  return std::all_of(requirements_.begin(), requirements_.end(), [&](const Requirement& required) {
-    const Json* label = labels.Find(required.key);
-    const bool found =
-        label != nullptr &&
-        (required.values.empty() ||
-         std::binary_search(required.values.begin(), required.values.end(), label->text()));
-    return found == (required.op == Operator::kIn || required.op == Operator::kExists);
-  });
+  if (requirements_.size() <= labels.children().size()) {
+    return std::all_of(requirements_.begin(), requirements_.end(), [&](const auto& entry) {
+      const Json* label = labels.Find(entry.first);
+      return label == nullptr ? !entry.second.required : entry.second.Allows(label->text());
+    });
+  }
+  size_t required_found = 0;
+  for (const Json& label : labels.children()) {
+    const auto found = requirements_.find(label.key());
+    if (found == requirements_.end()) continue;
+    if (!found->second.Allows(label.text())) return false;
+    if (found->second.required) ++required_found;
+  }
+  return required_found == required_keys_;
 }
 
 LabelIndex::LabelIndex(Objects objects) : objects_(objects.begin(), objects.end()) {
@@ -104,8 +120,8 @@ void LabelIndex::FindCommonKeys() {
 std::vector<const Object*> LabelIndex::Select(const Selector& selector) const {
   std::vector<const Positions*> fewest = {&all_};
   size_t fewest_count = all_.size();
-  for (const Selector::Requirement& requirement : selector.requirements_) {
-    std::vector<const Positions*> candidates = Candidates(requirement);
+  for (const auto& [key, requirement] : selector.requirements_) {
+    std::vector<const Positions*> candidates = Candidates(key, requirement);
     const size_t count = CountAll(candidates);
     if (count < fewest_count) {
       fewest = std::move(candidates);
@@ -126,32 +142,32 @@ std::vector<const Object*> LabelIndex::Select(const Selector& selector) const {
 }
 
 std::vector<const LabelIndex::Positions*> LabelIndex::Carrying(
-    const Selector::Requirement& requirement) const {
+    absl::string_view key, const absl::flat_hash_set<absl::string_view>& values) const {
   std::vector<const Positions*> carrying;
-  const auto add = [&](const auto& map, const auto& key) {
-    if (const auto found = map.find(key); found != map.end()) carrying.push_back(&found->second);
+  const auto add = [&](const auto& map, const auto& entry) {
+    if (const auto found = map.find(entry); found != map.end()) carrying.push_back(&found->second);
   };
-  if (requirement.values.empty()) add(by_key_, requirement.key);
-  for (const absl::string_view value : requirement.values) {
-    add(by_label_, std::make_pair(requirement.key, value));
-  }
+  if (values.empty()) add(by_key_, key);
+  for (const absl::string_view value : values) add(by_label_, std::make_pair(key, value));
   return carrying;
 }
 
 std::vector<const LabelIndex::Positions*> LabelIndex::Candidates(
-    const Selector::Requirement& requirement) const {
-  std::vector<const Positions*> carrying = Carrying(requirement);
-  if (requirement.op == Selector::Operator::kIn || requirement.op == Selector::Operator::kExists) {
-    return carrying;
+    absl::string_view key, const Selector::Requirement& requirement) const {
+  const auto& [required, only, values] = requirement;
+  if (required && only && values.empty()) return {};
+  std::vector<const Positions*> carrying = Carrying(key, values);
+  if (required && (only || values.empty())) return carrying;
+
+  // Those are ruled out. If half or more remain, trying all costs at most twice as much.
+  if (2 * CountAll(carrying) <= all_.size()) {
+    return required ? Carrying(key, {}) : std::vector{&all_};
   }
-  // If half of the objects or more meet the requirement, trying all costs at most twice as much.
-  if (2 * CountAll(carrying) <= all_.size()) return {&all_};
-  const CommonKey& key = common_keys_.at(requirement.key);
-  std::vector<const Positions*> others = {&key.without};
-  if (requirement.values.empty()) return others;
-  for (const absl::string_view value : key.values) {
-    if (std::binary_search(requirement.values.begin(), requirement.values.end(), value)) continue;
-    others.push_back(&by_label_.at(std::make_pair(requirement.key, value)));
+  const CommonKey& common = common_keys_.at(key);
+  std::vector<const Positions*> others = {&common.without};
+  if (only) return others;
+  for (const absl::string_view value : common.values) {
+    if (!values.contains(value)) others.push_back(&by_label_.at(std::make_pair(key, value)));
   }
   return others;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
 #include "kube/field.h"
 #include "kube/object.h"
@@ -25,6 +26,9 @@ class Selector {
 
   bool empty() const { return requirements_.empty(); }
 
+  // Whether an anonymiser has masked a key or a value, so that what it matches proves nothing.
+  bool masked() const { return masked_; }
+
   // The object's kind must declare `metadata{labels}`. A label that is not a string counts as the
   // text that JSON has for it, so a reader that must refuse one checks the selected objects.
   bool Matches(const Object& object) const;
@@ -32,16 +36,21 @@ class Selector {
  private:
   friend class LabelIndex;
 
-  enum class Operator : uint8_t { kIn, kNotIn, kExists, kDoesNotExist };
+  // All that the selector asks of one key, so that many expressions cost no more than one.
   struct Requirement {
-    absl::string_view key;
-    Operator op;
-    std::vector<absl::string_view> values;  // Sorted and unique.
+    bool required = false;  // The label must be there.
+    bool only = false;      // `values` are the ones allowed, rather than the ones ruled out.
+    absl::flat_hash_set<absl::string_view> values;
+
+    bool Allows(absl::string_view value) const { return values.contains(value) == only; }
   };
 
   void ReadExpression(const Field& expression);
+  void Add(absl::string_view key, Requirement added);
 
-  std::vector<Requirement> requirements_;
+  absl::flat_hash_map<absl::string_view, Requirement> requirements_;
+  size_t required_keys_ = 0;
+  bool masked_ = false;
 };
 
 // Finds the objects that a selector matches without trying them all: only those that meet its
@@ -63,9 +72,11 @@ class LabelIndex {
   };
 
   void FindCommonKeys();
-  // The objects that have the requirement's key, and one of its values if it gives any.
-  std::vector<const Positions*> Carrying(const Selector::Requirement& requirement) const;
-  std::vector<const Positions*> Candidates(const Selector::Requirement& requirement) const;
+  // The objects that have the key, with one of the values if any are given.
+  std::vector<const Positions*> Carrying(
+      absl::string_view key, const absl::flat_hash_set<absl::string_view>& values) const;
+  std::vector<const Positions*> Candidates(absl::string_view key,
+                                           const Selector::Requirement& requirement) const;
 
   std::vector<const Object*> objects_;
   Positions all_;

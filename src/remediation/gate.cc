@@ -93,7 +93,8 @@ void ExplainLimit(const Policy& policy, const v1::RemediationCounts& counts, int
                absl::StrCat("The limit of ", limit, " would allow for ",
                             Counted(counts.unhealthy(), "unhealthy machine"), ", but ",
                             Counted(counts.pending(), "pending machine"),
-                            counts.pending() == 1 ? " counts" : " count", " against it too."));
+                            counts.pending() == 1 ? " counts" : " count",
+                            " against it too, making ", NotHealthy(counts), "."));
   }
   if (counts.total() == 0 || limit > 0) return;
   const absl::string_view bound = Echo(policy.bound_as_written);

@@ -133,6 +133,22 @@
           - rule: remediation.status-differs
             message: {$contains: "has gone among its targets; its targets lack b"}
 
+- name: mhc-status-that-cannot-be-read
+  why: What is only compared fails nothing; expectedMachines, which shows a partial dump, does.
+  now: *now
+  objects:
+    - {<<: *check, status: {expectedMachines: 1, targets: a}}
+    - {<<: *check, metadata: {name: odd, namespace: shop}, status: {expectedMachines: "1"}}
+    - *cluster
+    - *a
+    - *node-a
+  expect:
+    - subject: *subject
+      remediation:
+        allowed: true
+        findings: [{rule: remediation.status-differs, message: {$contains: "status.targets: must be"}}]
+    - {subject: {name: odd}, error: {code: 3, field: status.expectedMachines}}
+
 # A dump without the workload cluster's Nodes.
 
 - name: mhc-no-nodes-is-advisory
@@ -294,6 +310,15 @@
     - *b
     - *node-a
     - {<<: *node-b, metadata: {name: n-b, annotations: {cluster.x-k8s.io/cluster-name: xxxxxxxx}}}
+  expect: *masked
+
+- name: mhc-masked-namespace
+  why: Two masked namespaces need not have been the same, so the Machine may be nobody's target.
+  now: *now
+  objects:
+    - {<<: *openshift-check, metadata: {name: workers, namespace: xxxxxxxx}}
+    - {<<: *b, apiVersion: machine.openshift.io/v1beta1, metadata: {<<: *b-meta, namespace: xxxxxxxx}}
+    - *node-b
   expect: *masked
 
 - name: mhc-masked-selector
@@ -527,3 +552,37 @@
   expect:
     - {subject: *subject, remediation: {machines: [{action: REMEDIATION_ACTION_MARK_FOR_OWNER}]}}
     - {subject: {name: metal}, error: {code: 3, field: spec.remediationTemplate.apiVersion}}
+
+- name: mhc-null-annotations
+  why: An annotation whose value is null can hold remediation back, but cannot ask for it.
+  now: *now
+  objects:
+    - *check
+    - *cluster
+    - {<<: *a, metadata: {<<: *a-meta, annotations: {cluster.x-k8s.io/remediate-machine: null}}}
+    - {<<: *b, metadata: {<<: *b-meta, annotations: {cluster.x-k8s.io/skip-remediation: null}}}
+    - *node-a
+    - *node-b
+  expect:
+    - subject: *subject
+      remediation:
+        machines: [{name: a, health: MACHINE_HEALTH_HEALTHY}, {name: b, health: MACHINE_HEALTH_SKIPPED}]
+
+- name: mhc-null-control-plane-label
+  why: A label whose value is null does not start the timers that the Cluster suspends.
+  now: *now
+  objects:
+    - *check
+    - {<<: *cluster, status: {conditions: [{type: InfrastructureReady, status: "True"}]}}
+    - <<: *a
+      metadata:
+        <<: *a-meta
+        creationTimestamp: *old
+        labels: {cluster.x-k8s.io/cluster-name: prod, pool: web, cluster.x-k8s.io/control-plane: null}
+  expect: [{subject: *subject, remediation: {machines: [{health: MACHINE_HEALTH_NOT_STARTED}]}}]
+
+- name: typed-closed-by-pending-gives-the-sum
+  why: The finding has the number that the gate judged, which the condition's message lacks.
+  rpc: EvaluateRemediation
+  request: {policy: {maxUnhealthy: "40"}, counts: {total: 100, unhealthy: 30, pending: 25}}
+  expect: {findings: [{rule: remediation.closed-by-pending, message: {$contains: "55"}}]}

@@ -3,7 +3,10 @@
 #include <random>
 #include <string>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "gmock/gmock.h"
 #include "kube/parser.h"
 #include "kube/selector.h"
@@ -66,7 +69,7 @@ TEST_F(Checks, AnUndeclaredFieldNeverLooksAbsent) {
   EXPECT_TRUE(absl::IsInternal(reading.status()));
 }
 
-TEST_F(Checks, TheLabelIndexAgreesWithTryingEveryObject) {
+TEST_F(Checks, SelectingAgreesWithTryingEveryExpressionOnEveryObject) {
   std::mt19937 random(3);
   const auto pick = [&](std::vector<const char*> among) { return among[random() % among.size()]; };
   const auto label = [&] {
@@ -75,24 +78,37 @@ TEST_F(Checks, TheLabelIndexAgreesWithTryingEveryObject) {
   std::vector<Object> objects(40);
   std::vector<const Object*> all;
   for (Object& object : objects) {
-    object = Parse(absl::StrCat("{", label(), ",", label(), "}"), "{}");
+    object = Parse(absl::StrCat("{", label(), ",", label(), ",", label(), "}"), "{}");
     all.push_back(&object);
   }
   const LabelIndex index(all);
   size_t selected = 0;
-  for (int i = 0; i < 200; ++i) {
+  for (int i = 0; i < 500; ++i) {
+    std::vector<const Object*> expected = all;
+    std::vector<std::string> expressions(1 + random() % 4);
+    for (std::string& expression : expressions) {
+      const std::string key = pick({"a", "a", "b", "c"});
+      const std::string op = pick({"In", "NotIn", "NotIn", "Exists", "DoesNotExist"});
+      const std::string values =
+          absl::EndsWith(op, "In") ? pick({R"("1")", R"("3")", R"("2","1","2")"}) : "";
+      expression = absl::StrCat(R"({"key":")", key, R"(","operator":")", op, R"(","values":[)",
+                                values, "]}");
+      std::erase_if(expected, [&](const Object* object) {
+        const Json* value = object->json["metadata"]["labels"].Find(key);
+        const bool found =
+            value != nullptr && (values.empty() || absl::StrContains(values, value->text()));
+        return found != (op == "In" || op == "Exists");
+      });
+    }
     const Object holder = Parse(
-        "{}", absl::StrCat(R"({"matchLabels":{)", i % 2 == 0 ? label() : "",
-                           R"(},"matchExpressions":[{"key":"a","operator":)",
-                           pick({R"("In","values":["2","1","2"])", R"("NotIn","values":["1"])",
-                                 R"("Exists")", R"("DoesNotExist")"}),
-                           "}]}"));
+        "{}", absl::StrCat(R"({"matchExpressions":[)", absl::StrJoin(expressions, ","), "]}"));
     Reading reading(holder);
     const Selector selector = Selector::Read(reading.root()["spec"]["selector"]);
     ASSERT_TRUE(reading.ok());
-    std::vector<const Object*> expected = all;
-    std::erase_if(expected, [&](const Object* object) { return !selector.Matches(*object); });
-    ASSERT_EQ(index.Select(selector), expected);
+    ASSERT_EQ(index.Select(selector), expected) << absl::StrJoin(expressions, ",");
+    for (const Object* object : all) {
+      ASSERT_EQ(selector.Matches(*object), absl::c_linear_search(expected, object));
+    }
     selected += expected.size();
   }
   EXPECT_GT(selected, 1000);

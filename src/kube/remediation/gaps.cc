@@ -42,7 +42,8 @@ std::string Describe(const Gaps& gaps, const HealthCheck& check) {
         " is not that of the Machine, as happens with another cluster's Nodes.");
   }
   if (gaps.masked_selector) {
-    say("An anonymiser has masked the selector, so its Machines are unknown.");
+    say("An anonymiser has masked its selector, cluster or namespace, so its Machines are "
+        "unknown.");
   }
   if (!gaps.masked_machines.empty()) {
     say("An anonymiser has masked the name of ", Named("Machine", gaps.masked_machines), ".");

@@ -151,11 +151,6 @@ v1::RemediationStrategy ReadStrategy(const Field& annotations, const HealthCheck
   return v1::REMEDIATION_STRATEGY_BUILT_IN;
 }
 
-bool HoldsMaskedValue(const Json& json) {
-  return IsMasked(json.key()) || IsMasked(json.text()) ||
-         absl::c_any_of(json.children(), HoldsMaskedValue);
-}
-
 void ReadClusterName(const Field& spec, HealthCheck& check) {
   check.cluster_name = spec["clusterName"].String();
   if (check.cluster_name.empty()) spec["clusterName"].Fail("required; name the Cluster");
@@ -215,7 +210,6 @@ absl::StatusOr<HealthCheck> ReadHealthCheck(const Object& object) {
   request.set_generation(root["metadata"]["generation"].Int64().value_or(0));
   request.set_paused(annotations.Has(kPausedAnnotation));
   check.selector = Selector::Read(root["spec"]["selector"]);
-  check.selector_masked = HoldsMaskedValue(root["spec"]["selector"].json());
   check.external_request_kind =
       ReadExternalRequestKind(At(root, LayoutOf(api).template_reference), api);
   ReadPolicy(root, api, *request.mutable_policy());

@@ -15,7 +15,6 @@ struct HealthCheck {
   v1::EvaluateRemediationRequest request;
   absl::string_view cluster_name;  // Empty for OpenShift.
   Selector selector;               // With the cluster's label, for Cluster API.
-  bool selector_masked = false;    // So that what it selects is unknown.
   Kind external_request_kind;      // Nameless without a remediation template.
 
   bool openshift() const { return request.dialect() == v1::REMEDIATION_DIALECT_OPENSHIFT; }

@@ -74,9 +74,10 @@ void ReadClusterApiState(const Field& root, Api api, v1::RemediationMachine& mac
                          NodeReference& node) {
   const Field metadata = root["metadata"];
   const Field status = root["status"];
+  // Unlike the keys that hold remediation back, these two do not count with the value `null`.
   machine.set_remediation_requested(
-      metadata["annotations"].Has("cluster.x-k8s.io/remediate-machine"));
-  machine.set_control_plane(metadata["labels"].Has("cluster.x-k8s.io/control-plane"));
+      metadata["annotations"]["cluster.x-k8s.io/remediate-machine"].present());
+  machine.set_control_plane(metadata["labels"]["cluster.x-k8s.io/control-plane"].present());
   if (api == Api::kClusterApiV1beta1) {
     machine.set_failed(HasString(status["failureReason"]) || HasString(status["failureMessage"]));
   }

@@ -75,15 +75,30 @@ std::string StalenessNote(const Field& status, int64_t generation) {
                       ".");
 }
 
+// The decision needs none of what is compared, so a part that cannot be read fails nothing.
+void ReportDifferences(const Object& health_check, v1::EvaluateRemediationResponse& answer) {
+  Reading reading(health_check);
+  const Field status = reading.root()["status"];
+  if (status.json().children().empty()) return;
+  const std::vector<std::string> found = Differences(status, answer);
+  const std::string note = StalenessNote(status, answer.condition().observed_generation());
+  if (!reading.ok()) {
+    AddFinding(*answer.mutable_findings(), rule::kStatusDiffers,
+               absl::StrCat("The health check's own status cannot be compared with this answer: ",
+                            reading.status().message(), "."));
+  } else if (!found.empty()) {
+    AddFinding(*answer.mutable_findings(), rule::kStatusDiffers,
+               absl::StrCat("The health check's own status differs from this answer: ",
+                            absl::StrJoin(found, "; "), ".", note));
+  }
+}
+
 }  // namespace
 
 absl::Status CompareWithReported(const Object& health_check,
                                  v1::EvaluateRemediationResponse& answer) {
   Reading reading(health_check);
-  const Field status = reading.root()["status"];
-  if (!status.IsObject() || status.json().children().empty()) return reading.status();
-
-  const int32_t expected = Count(status, "expectedMachines");
+  const int32_t expected = Count(reading.root()["status"], "expectedMachines");
   if (expected > answer.counts().total()) {
     AddFinding(*answer.mutable_findings(), rule::kFewerThanReported,
                absl::StrCat("The health check's status expects ", Counted(expected, "machine"),
@@ -92,12 +107,7 @@ absl::Status CompareWithReported(const Object& health_check,
                             KubectlGet({MachineKind(health_check.group)},
                                        NamespaceOrDefault(health_check.namespace_name))));
   }
-  if (const std::vector<std::string> found = Differences(status, answer); !found.empty()) {
-    AddFinding(*answer.mutable_findings(), rule::kStatusDiffers,
-               absl::StrCat("The health check's own status differs from this answer: ",
-                            absl::StrJoin(found, "; "), ".",
-                            StalenessNote(status, answer.condition().observed_generation())));
-  }
+  ReportDifferences(health_check, answer);
   return reading.status();
 }
 

@@ -67,7 +67,7 @@ Scope::Watchers Scope::FindWatchers() const {
   size_t needless_matches = 0;
   for (const Object* object : index_.In(HealthCheckKind(group_), namespace_name_)) {
     const absl::StatusOr<HealthCheck> check = ReadHealthCheck(*object);
-    if (!check.ok() || check->request.paused() || check->selector_masked) continue;
+    if (!check.ok() || check->request.paused() || check->selector.masked()) continue;
     for (const Object* machine : (narrowed ? *narrowed : machines_).Select(check->selector)) {
       if (auto& of_machine = watchers[machine]; of_machine.size() < kEnough) {
         of_machine.push_back(object);

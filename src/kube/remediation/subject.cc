@@ -65,7 +65,7 @@ void ReportOverlap(Scope& scope, const Object& health_check, Objects targets, Fi
 // `request.cluster` is set already.
 absl::StatusOr<Targets> GatherEvidence(const Dump& dump, Scope& scope, const HealthCheck& check,
                                        v1::EvaluateRemediationRequest& request, Gaps& gaps) {
-  gaps.masked_selector = check.selector_masked;
+  gaps.masked_selector = check.selector.masked() || IsMasked(check.object->namespace_name);
   if (gaps.masked_selector) return ReportGaps(gaps, check);
   absl::StatusOr<Targets> targets = ReadTargets(dump, scope, check, request, gaps);
   if (!targets.ok()) return gaps.cluster ? ReportGaps(gaps, check) : targets.status();
