@@ -73,7 +73,7 @@ class ProgramRows:
             "memory": 1024 * int(report.read_text()),
         }
 
-    def _explain(self, name: str, kind: str, count: int, layout: str) -> Row:
+    def _explain(self, name: str, kind: str, count: int, layout: str, output: str = "text") -> Row:
         @functools.cache
         def command() -> Command:
             dump = self._setting.dump(kind, count, layout)
@@ -82,7 +82,7 @@ class ProgramRows:
             results = json.loads(output_of([*words, "-o", "json"]))["results"]
             if len(results) < count // self._setting.shrink * SCALES[kind][1]:
                 raise BenchError(f"{dump}: only {len(results)} subjects were decided")
-            return words
+            return [*words, "-o", output]
 
         return Row(name, lambda: self._timed(command()))
 
@@ -98,6 +98,10 @@ class ProgramRows:
         jq = reader("json/jq-length", lambda: ["jq", "length", dump("json")])
         libyaml = reader("yaml/libyaml-events", lambda: [bare, dump("yaml")])
         from_json = self._explain("explain/json/kverdict", "machines", MACHINES, "json")
+        to_json = self._explain(
+            "explain/json/kverdict-o-json", "machines", MACHINES, "json", "json"
+        )
+        to_json.targets.append(Target("CPU", "{}× simdjson", simdjson))
         from_yaml = self._explain("explain/yaml/kverdict", "machines", MACHINES, "yaml")
         from_json.targets += [
             Target("CPU", "{}× simdjson", simdjson, at_most=2),
@@ -105,7 +109,7 @@ class ProgramRows:
         ]
         jq.targets.append(Target("CPU", "{}× kverdict", from_json, at_least=4))
         from_yaml.targets.append(Target("CPU", "{}× libyaml", libyaml, at_most=2))
-        yield from (simdjson, from_json, jq, libyaml, from_yaml)
+        yield from (simdjson, from_json, to_json, jq, libyaml, from_yaml)
 
     def _scale_rows(self) -> Iterator[Row]:
         for kind, (size, _) in SCALES.items():
