@@ -13,6 +13,11 @@
 #include "values/text.h"
 #include "values/time.h"
 
+// GCC 12 loses track of which half of an InlinedVector's union is in use.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 namespace kverdict::remediation {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "kube/restrictions/pods.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
@@ -10,11 +9,6 @@
 
 namespace kverdict::kube::restrictions {
 namespace {
-
-bool HoldsMaskedValue(const Json& json) {
-  if (!json.is_container()) return IsMasked(json.text());
-  return std::any_of(json.children().begin(), json.children().end(), HoldsMaskedValue);
-}
 
 bool IsLive(const Field& pod) {
   const absl::string_view phase = pod["status"]["phase"].String();
@@ -31,7 +25,7 @@ PodQuery PodQuery::Read(absl::string_view namespace_name, const Field& workload,
       by_labels ? TemplateOf(workload, kind)["metadata"]["labels"] : workload["spec"]["selector"];
   PodQuery query{NamespaceOrDefault(namespace_name),
                  by_labels ? Selector::ReadLabels(field) : Selector::Read(field), ""};
-  if (HoldsMaskedValue(field.json())) query.selector = Selector();
+  if (query.selector.masked()) query.selector = Selector();
   field.json().AppendTo(query.key);
   absl::StrAppend(&query.key, query.namespace_name);
   return query;
