@@ -23,16 +23,19 @@ type sizes struct {
 	dumpBytes   int
 	objectBytes int
 	soakCalls   int64
+	growthMiB   float64 // That the soak allows after its first fifth.
 }
 
 var (
 	full = sizes{
 		rounds: 5, callsPerGap: 5000, inFlight: 20_000,
 		dumps: 32, dumpBytes: 256 << 20, objectBytes: 16 << 10, soakCalls: 5_000_000,
+		growthMiB: 8, // A leak of two bytes a call exceeds this.
 	}
 	quick = sizes{
 		rounds: 1, callsPerGap: 200, inFlight: 2000,
 		dumps: 8, dumpBytes: 8 << 20, objectBytes: 16 << 10, soakCalls: 20_000,
+		growthMiB: 24, // Threads and allocator are still warming up when this run ends.
 	}
 )
 

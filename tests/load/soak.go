@@ -11,9 +11,6 @@ import (
 	"kverdict.dev/clients/go/kverdict"
 )
 
-// Over five million calls, a leak of two bytes a call exceeds this.
-const mostGrowthMiB = 8
-
 // soak makes many mixed calls, watches the server's memory, and audits its metrics.
 func soak(ctx context.Context, size sizes) error {
 	server, err := testserver.Start()
@@ -43,7 +40,7 @@ func soak(ctx context.Context, size sizes) error {
 	}
 	audited := errors.Join(audit(server, size.soakCalls), server.Stop())
 	// The first fifth is the warm-up of threads and allocator.
-	if growth := slices.Max(resident[1:]) - resident[1]; growth > mostGrowthMiB {
+	if growth := slices.Max(resident[1:]) - resident[1]; growth > size.growthMiB {
 		return errors.Join(audited, fmt.Errorf("memory grew by %.1f MiB after the warm-up", growth))
 	}
 	return audited
