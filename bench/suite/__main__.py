@@ -20,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("build", type=Path, help="the directory with the target `benchmarks`")
     parser.add_argument("rows", nargs="*", help="patterns such as 'call/mcm/*'; default: all")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--seconds", type=float, default=1, help="of load in one round of a row")
     parser.add_argument("--quick", action="store_true", help="only show that everything runs")
     arguments = parser.parse_intermixed_args()

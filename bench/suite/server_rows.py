@@ -17,6 +17,9 @@ from .processes import LOAD_CORE, Server, eventually, pinned, running
 from .setting import BENCH, Setting, grpc_frame
 from .table import MIB, Row, Sample, Target
 
+# ghz sends small requests faster, and calls that arrive together share wake-ups and system calls.
+# So rows can be compared only at one rate, which ghz must reach with every typed request.
+GHZ_RATE = 2000
 LARGE_DUMP_MACHINES = 1000
 DOCUMENTS_PER_MESSAGE = 100
 
@@ -106,8 +109,10 @@ class ServerRows:
         @functools.cache
         def load() -> Ghz:
             ghz_data.write(BENCH / "ghz" / "data")
-            empty = ["--data-file", str(self._setting.write(b"{}"))] if name == "floor" else []
-            return Ghz(self._setting, server(), rpc, size, empty)
+            flags = [f"--rps={GHZ_RATE}"]
+            if name == "floor":
+                flags.append(f"--data-file={self._setting.write(b'{}')}")
+            return Ghz(self._setting, server(), rpc, size, flags)
 
         return Row(f"ghz/{name}", lambda: load().run())
 
