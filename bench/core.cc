@@ -40,8 +40,10 @@ class Subject {
   using Decide = absl::Status (*)(const Request&, Response&);
 
   Subject(const std::string& name, Decide decide) : decide_(decide) {
+    // NOLINTBEGIN(readability-redundant-string-cstr): Debian's version takes no std::string.
     benchmark::RegisterBenchmark((name + "/rules").c_str(), [this](auto& state) { Rules(state); });
     benchmark::RegisterBenchmark((name + "/wire").c_str(), [this](auto& state) { Wire(state); });
+    // NOLINTEND(readability-redundant-string-cstr)
   }
 
   void Add(const Request& request) {

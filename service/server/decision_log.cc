@@ -17,7 +17,9 @@ namespace {
 
 constexpr const char* kRequestIdHeader = "x-request-id";
 
-std::string Cut(grpc::string_ref text) { return std::string(Echo({text.data(), text.size()})); }
+std::string Cut(const grpc::string_ref& text) {
+  return std::string(Echo({text.data(), text.size()}));
+}
 
 std::string Header(const grpc::CallbackServerContext& context, const char* name) {
   const auto found = context.client_metadata().find(name);

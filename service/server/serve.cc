@@ -68,7 +68,7 @@ absl::Status CheckSecurityFlags(const ServeOptions& options) {
 absl::Status ListenOn(const char* flag, const std::string& text,
                       absl::FunctionRef<absl::Status(const Address&)> start) {
   const absl::StatusOr<Address> address = Address::Parse(text);
-  const absl::Status status = address.ok() ? start(*address) : address.status();
+  absl::Status status = address.ok() ? start(*address) : address.status();
   if (status.ok()) return status;
   return InvalidField(flag, absl::StrCat("cannot listen on ", Echo(text), ": ", status.message()));
 }

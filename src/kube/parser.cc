@@ -95,9 +95,9 @@ std::optional<SplitList> Split(const std::string& json) {
     }
   }
   if (list.items.empty()) return std::nullopt;
-  list.envelope.assign(json.data(), list.items.front().data());
-  list.envelope.append(list.items.back().data() + list.items.back().size(),
-                       json.data() + json.size());
+  const auto start = static_cast<size_t>(list.items.front().data() - json.data());
+  const auto last = static_cast<size_t>(list.items.back().data() - json.data());
+  list.envelope = json.substr(0, start) + json.substr(last + list.items.back().size());
   return list;
 }
 

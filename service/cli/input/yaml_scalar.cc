@@ -41,20 +41,18 @@ int ConsumeBase(absl::string_view& digits) {
 
 bool AppendInteger(bool negative, absl::string_view digits, std::string& json) {
   const int base = ConsumeBase(digits);
-  const char* const last = digits.data() + digits.size();
   uint64_t magnitude = 0;
-  const auto [end, error] = std::from_chars(digits.data(), last, magnitude, base);
-  if (error != std::errc() || end != last) return false;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), magnitude, base);
+  if (error != std::errc() || end != digits.end()) return false;
   if (negative && magnitude > (uint64_t{1} << 63)) return false;
   absl::StrAppend(&json, negative && magnitude != 0 ? "-" : "", magnitude);
   return true;
 }
 
 bool AppendFloat(bool negative, absl::string_view digits, std::string& json) {
-  const char* const last = digits.data() + digits.size();
   double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), last, value);
-  if (error != std::errc() || end != last) return false;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+  if (error != std::errc() || end != digits.end()) return false;
   // Whole numbers lose their fraction, so `replicas: 3.0` is an integer, as it is to kubectl.
   const bool whole = value == std::floor(value) && value < 9e18;
   std::array<char, 32> text{};
