@@ -22,9 +22,8 @@ absl::StatusOr<IntOrPercent> ParseIntOrPercent(absl::string_view text) {
   IntOrPercent parsed;
   absl::string_view number = text;
   parsed.percent = absl::ConsumeSuffix(&number, "%");
-  const char* const last = number.data() + number.size();
-  const auto [end, error] = std::from_chars(number.data(), last, parsed.value);
-  if (error == std::errc::invalid_argument || end != last ||
+  const auto [end, error] = std::from_chars(number.begin(), number.end(), parsed.value);
+  if (error == std::errc::invalid_argument || end != number.end() ||
       (parsed.percent && absl::StartsWith(number, "-"))) {
     return absl::InvalidArgumentError(absl::StrCat(
         Quoted(text), " is neither a whole number nor a percentage; write one such as 3 or 40%"));

@@ -39,15 +39,16 @@ class Checks : public ::testing::Test {
 };
 
 TEST_F(Checks, AWrongTypeNamesThePathTheValueAndTheObject) {
-  EXPECT_EQ(ErrorOf(R"({"a":[{},{"b":false}]})", [](auto f) { f["a"].Items()[1]["b"].String(); }),
-            "spec.selector.a[1].b: must be a string, not the boolean false; put it in quotes (in "
-            "Deployment web)");
-  EXPECT_THAT(ErrorOf("[]", [](auto f) { f["a"]["b"].Bool(); }),
+  EXPECT_EQ(
+      ErrorOf(R"({"a":[{},{"b":false}]})", [](const Field& f) { f["a"].Items()[1]["b"].String(); }),
+      "spec.selector.a[1].b: must be a string, not the boolean false; put it in quotes (in "
+      "Deployment web)");
+  EXPECT_THAT(ErrorOf("[]", [](const Field& f) { f["a"]["b"].Bool(); }),
               HasSubstr("spec.selector: must be an object"));
-  EXPECT_THAT(ErrorOf("1.5", [](auto f) { f.Int32(); }), HasSubstr("a whole number"));
-  EXPECT_THAT(ErrorOf("2147483648", [](auto f) { f.Int32(); }), HasSubstr("32 bits"));
-  EXPECT_THAT(ErrorOf(R"("noon")", [](auto f) { f.Time(); }), HasSubstr("RFC 3339"));
-  EXPECT_THAT(ErrorOf(R"([{"type":"a"},7])", [](auto f) { f.ItemWith("type", "b"); }),
+  EXPECT_THAT(ErrorOf("1.5", [](const Field& f) { f.Int32(); }), HasSubstr("a whole number"));
+  EXPECT_THAT(ErrorOf("2147483648", [](const Field& f) { f.Int32(); }), HasSubstr("32 bits"));
+  EXPECT_THAT(ErrorOf(R"("noon")", [](const Field& f) { f.Time(); }), HasSubstr("RFC 3339"));
+  EXPECT_THAT(ErrorOf(R"([{"type":"a"},7])", [](const Field& f) { f.ItemWith("type", "b"); }),
               HasSubstr("spec.selector[1]: must be an object"));
 }
 

@@ -99,7 +99,7 @@ TEST(WeeklyWindow, IsTheUnionOfItsRanges) {
   const absl::Time monday = At("2026-03-09T00:00:00Z");
   std::mt19937 random(2);
   WeeklyWindow window;
-  std::vector<bool> open(7 * 24);
+  std::vector<bool> open(size_t{7} * 24);
   for (int range = 0; range < 12; ++range) {
     const int day = static_cast<int>(random() % 7);
     const int start = static_cast<int>(random() % 24);
