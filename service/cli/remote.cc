@@ -28,6 +28,7 @@ using google::protobuf::Message;
 constexpr size_t kMessageBytes = size_t{1} << 20;
 // A document's tag and length.
 constexpr size_t kFramingBytes = 6;
+constexpr int kAttempts = 3;
 
 absl::Status ReadPem(absl::string_view flag, const std::string& path, std::string& pem) {
   if (path.empty()) return absl::OkStatus();
@@ -120,6 +121,8 @@ absl::StatusOr<Remote> Remote::Open(const RemoteOptions& options) {
   arguments.SetMaxReceiveMessageSize(256 << 20);
   // gRPC can lose a message when it replays a stream.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  // Shared with the channel before it, a connection would still be backing off.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // The lookup of a service config in DNS only delays the one call.
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   if (!options.tls_server_name.empty()) arguments.SetSslTargetNameOverride(options.tls_server_name);
@@ -127,39 +130,56 @@ absl::StatusOr<Remote> Remote::Open(const RemoteOptions& options) {
   Remote remote;
   remote.server_ = options.server;
   remote.timeout_ = std::min(*timeout, absl::Hours(24 * 365));  // The deadline must not overflow.
-  remote.channel_ = grpc::CreateCustomChannel(options.server, *credentials, arguments);
+  remote.connect_ = [server = options.server, credentials = *credentials, arguments] {
+    return grpc::CreateCustomChannel(server, credentials, arguments);
+  };
   return remote;
+}
+
+// A server that is shutting down ends a call as either code, and gRPC 1.51 now and then fails a
+// connection that is fine. Each attempt has a channel of its own.
+absl::Status Remote::WithRetries(const Attempt& attempt) const {
+  const auto deadline = absl::ToChronoTime(absl::Now() + timeout_);
+  grpc::Status result;
+  for (int i = 0; i < kAttempts; ++i) {
+    grpc::ClientContext context;
+    context.set_deadline(deadline);
+    result = attempt(connect_(), context);
+    if (result.error_code() != grpc::UNAVAILABLE && result.error_code() != grpc::CANCELLED) break;
+  }
+  return Outcome(result, server_);
 }
 
 absl::Status Remote::Call(const std::string& method, const Message& request,
                           Message& response) const {
-  grpc::ClientContext context;
-  context.set_deadline(absl::ToChronoTime(absl::Now() + timeout_));
   const std::string path = absl::StrCat("/", v1::DecisionService::service_full_name(), "/", method);
-  grpc::TemplatedGenericStub<Message, Message> stub(channel_);
-  const auto finished = std::make_shared<std::promise<grpc::Status>>();
-  stub.UnaryCall(&context, path, grpc::StubOptions(), &request, &response,
-                 [finished](grpc::Status status) { finished->set_value(std::move(status)); });
-  return Outcome(finished->get_future().get(), server_);
+  return WithRetries([&](const Channel& channel, grpc::ClientContext& context) {
+    grpc::TemplatedGenericStub<Message, Message> stub(channel);
+    const auto finished = std::make_shared<std::promise<grpc::Status>>();
+    stub.UnaryCall(&context, path, grpc::StubOptions(), &request, &response,
+                   [finished](grpc::Status status) { finished->set_value(std::move(status)); });
+    return finished->get_future().get();
+  });
 }
 
 absl::Status Remote::Decide(const ObjectSet& objects, const v1::DecideObjectsRequest& options,
                             v1::DecideObjectsResponse& response) const {
   const std::vector<v1::DecideObjectsRequest> parts = IntoMessages(objects, options);
-  grpc::ClientContext context;
-  context.set_deadline(absl::ToChronoTime(absl::Now() + timeout_));
-  const auto stub = v1::DecisionService::NewStub(channel_);
-  const auto stream = stub->DecideObjects(&context);
+  return WithRetries([&](const Channel& channel, grpc::ClientContext& context) {
+    const auto stub = v1::DecisionService::NewStub(channel);
+    const auto stream = stub->DecideObjects(&context);
 
-  // Why a write failed comes with `Finish`.
-  const auto write = [&stream](const v1::DecideObjectsRequest& part) {
-    return stream->Write(part);
-  };
-  if (std::ranges::all_of(parts, write)) stream->WritesDone();
+    // Why a write failed comes with `Finish`.
+    const auto write = [&stream](const v1::DecideObjectsRequest& part) {
+      return stream->Write(part);
+    };
+    if (std::ranges::all_of(parts, write)) stream->WritesDone();
 
-  for (v1::DecideObjectsResponse answer; stream->Read(&answer);) response.MergeFrom(answer);
-  PutOwnWarningsFirst(objects, response);
-  return Outcome(stream->Finish(), server_);
+    response.Clear();
+    for (v1::DecideObjectsResponse answer; stream->Read(&answer);) response.MergeFrom(answer);
+    PutOwnWarningsFirst(objects, response);
+    return stream->Finish();
+  });
 }
 
 bool IsAnswer(const absl::Status& status) {

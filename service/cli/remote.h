@@ -1,6 +1,7 @@
 // Calls to a kverdict server.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -12,7 +13,9 @@
 
 namespace grpc {
 class Channel;
-}
+class ClientContext;
+class Status;
+}  // namespace grpc
 
 namespace kverdict::cli {
 
@@ -30,11 +33,16 @@ class Remote {
                       v1::DecideObjectsResponse& response) const;
 
  private:
+  using Channel = std::shared_ptr<grpc::Channel>;
+  using Attempt = std::function<grpc::Status(const Channel&, grpc::ClientContext&)>;
+
   Remote() = default;
+
+  absl::Status WithRetries(const Attempt& attempt) const;
 
   std::string server_;
   absl::Duration timeout_;
-  std::shared_ptr<grpc::Channel> channel_;
+  std::function<Channel()> connect_;
 };
 
 // Whether `status` is about the request, rather than about reaching the server.

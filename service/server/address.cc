@@ -100,6 +100,7 @@ absl::StatusOr<Address> Address::Parse(absl::string_view text) {
       address.port_ > 65535) {
     return absl::InvalidArgumentError("expected HOST:PORT, with a port from 0 to 65535");
   }
+  if (host == "localhost") host = "127.0.0.1";  // A bare root has no /etc/hosts.
   const auto resolved = Resolve(host.empty() ? "0.0.0.0" : std::string(host), address.port_);
   if (!resolved.ok()) return resolved.status();
   address.ip_ = PreferredIp(**resolved);

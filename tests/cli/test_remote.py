@@ -150,3 +150,27 @@ def test_bad_connection_flags(server, tmp_path, flags, message):
     outcome = explain([shoot("s")], "--server", server.address, *flags, cwd=tmp_path)
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_a_call_that_breaks_off_is_made_again_whole(tmp_path):
+    class Flaky(service_pb2_grpc.DecisionServiceServicer):
+        calls = 0
+
+        def DecideObjects(self, requests, context):
+            assert sum(len(request.documents) for request in requests) == 1
+            self.calls += 1
+            response = service_pb2.DecideObjectsResponse()
+            response.results.add().subject.name = f"call-{self.calls}"
+            yield response
+            if self.calls == 1:
+                context.abort(grpc.StatusCode.UNAVAILABLE, "restarting")
+
+    flaky = grpc.server(ThreadPoolExecutor(1))
+    service_pb2_grpc.add_DecisionServiceServicer_to_server(Flaky(), flaky)
+    address = f"127.0.0.1:{flaky.add_insecure_port('127.0.0.1:0')}"
+    flaky.start()
+    try:
+        outcome = explain(write_files(tmp_path, {"a.json": shoot("a")}), "--server", address)
+    finally:
+        flaky.stop(None)
+    assert outcome.names == ["call-2"]
