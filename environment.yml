@@ -5,7 +5,7 @@ dependencies:
   - clang-tools=22
   - compiler-rt=22
   - lld
-  - libstdcxx-devel_linux-64=14
+  - gxx=14  # Clang takes its standard library from here.
   - cmake
   - ninja
   - ccache
