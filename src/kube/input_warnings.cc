@@ -55,8 +55,9 @@ void InputWarnings::Duplicate(const Object& earlier, const Object& later) {
 }
 
 void InputWarnings::Kindless(absl::string_view source, int64_t count) {
-  Add(rules::input::kKindMissing, absl::StrCat(Prefix(source), "skipped ", Counted(count, "object"),
-                                               " without a kind or an apiVersion."));
+  Add(rules::input::kKindMissing,
+      absl::StrCat(Prefix(source), "skipped ", Counted(count, "object"),
+                   " without a kind or an apiVersion, or with one in the wrong case."));
 }
 
 void InputWarnings::Unrelated(absl::string_view source, int64_t count) {

@@ -166,9 +166,13 @@ class DocumentParser {
       ++(MayBeRead(object, type) ? document_.kindless_objects : document_.unrelated_values);
       return;
     }
+    const ReadKind* read = FindReadKind(type.group(), type.kind);
+    if (read == nullptr && IsInWrongCase(type)) {
+      ++document_.kindless_objects;
+      return;
+    }
     ++document_.counts[{std::string(type.kind), std::string(type.group())}];
     newest_.Observe(object);
-    const ReadKind* read = FindReadKind(type.group(), type.kind);
     if (read == nullptr && type.group().empty()) return;
     Keep(object, type, read != nullptr ? read->fields : MetadataFields());
   }
@@ -178,6 +182,14 @@ class DocumentParser {
     if (type.kind.empty()) return object["metadata"].is_object();
     return std::any_of(ReadKinds().begin(), ReadKinds().end(),
                        [&](const ReadKind& read) { return read.kind.name == type.kind; });
+  }
+
+  // `kind: node` is no kind of its own, and skipped quietly it would look like a deleted Node.
+  static bool IsInWrongCase(const TypeMeta& type) {
+    return std::any_of(ReadKinds().begin(), ReadKinds().end(), [&](const ReadKind& read) {
+      return absl::EqualsIgnoreCase(read.kind.name, type.kind) &&
+             absl::EqualsIgnoreCase(read.kind.group, type.group());
+    });
   }
 
   void Keep(simdjson::dom::object parsed, const TypeMeta& type, const FieldSet& fields) {

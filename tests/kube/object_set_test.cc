@@ -158,6 +158,12 @@ TEST(ObjectSet, AKindlessObjectTakesItsOriginsKindOrIsReported) {
   EXPECT_THAT(set.Warnings()[0].message(), HasSubstr("nodes.json"));
 }
 
+TEST(ObjectSet, AKindInTheWrongCaseIsNotSkippedQuietly) {
+  const ObjectSet set = SetOf({R"({"apiVersion":"v1","kind":"node","metadata":{"name":"n"}})"});
+  EXPECT_TRUE(set.skipped_kindless_object());
+  EXPECT_THAT(WarningRules(set), ElementsAre("input.kind-missing"));
+}
+
 TEST(ObjectSet, WarningsStayFew) {
   const ObjectSet set = SetOf(std::vector<std::string>(150, "1"));
   ASSERT_THAT(set.Warnings(), SizeIs(101));
