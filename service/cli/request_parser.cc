@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/util/json_util.h"
+#include "kube/parse_tree.h"
 #include "values/errors.h"
 #include "values/text.h"
 
@@ -171,8 +172,8 @@ absl::Status CheckMessage(const Descriptor& type, element value, const std::stri
 absl::Status ParseRequest(absl::string_view json, google::protobuf::Message& request) {
   simdjson::dom::parser parser;
   element root;
-  if (const auto error = parser.parse(json.data(), json.size()).get(root);
-      error != simdjson::SUCCESS) {
+  const simdjson::padded_string padded(json.data(), json.size());
+  if (const auto error = kube::ParseTree(parser, padded, root); error != simdjson::SUCCESS) {
     return Invalid("", simdjson::error_message(error));
   }
   const Descriptor& type = *request.GetDescriptor();

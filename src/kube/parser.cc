@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "kube/newest_time.h"
+#include "kube/parse_tree.h"
 #include "kube/read_kinds.h"
 #include "kube/reducer.h"
 #include "simdjson.h"
@@ -75,7 +76,7 @@ std::optional<TypeMeta> ItemType(simdjson::dom::object object, const TypeMeta& i
 // The text of a top-level list's items, and the list without them.
 struct SplitList {
   std::vector<std::string_view> items;
-  std::string envelope;
+  simdjson::padded_string envelope;
 };
 
 // Nothing if `json` is not a list of objects. That is no error: the whole text is parsed instead.
@@ -114,13 +115,13 @@ class DocumentParser {
     simdjson::dom::element root;
     if (const auto list = json.size() >= kLargeListBytes ? Split(json) : std::nullopt) {
       KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
-      KVERDICT_RETURN_IF_ERROR(ToStatus(parser.parse(list->envelope).get(root)));
+      KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, list->envelope, root)));
       if (const auto type = ItemType(root.get_object().value_unsafe(), origin_type_)) {
         return ParseItems(list->items, *type);
       }
     }
     KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
-    KVERDICT_RETURN_IF_ERROR(ToStatus(parser.parse(json.data(), json.size(), false).get(root)));
+    KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, json, root)));
     Visit(root, origin_type_);
     return absl::OkStatus();
   }
@@ -141,7 +142,7 @@ class DocumentParser {
     KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth - kListItemDepth));
     for (const std::string_view text : items) {
       simdjson::dom::element item;
-      KVERDICT_RETURN_IF_ERROR(ToStatus(parser.parse(text.data(), text.size(), false).get(item)));
+      KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, text, item)));
       Visit(item, type);
     }
     return absl::OkStatus();

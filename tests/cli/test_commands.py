@@ -98,6 +98,7 @@ BAD_REQUESTS = [
     ("ComputeMcmReplicas", "machines: 3", "machines: expected an object, not 3"),
     ("ComputeMcmReplicas", "deployment: {replicas: 1.5}", "deployment.replicas: expected a 32-bit"),
     ("ComputeMcmReplicas", "deployment: {replicas: 2147483648}", "deployment.replicas: expected"),
+    ("EvaluateRemediation", '{"generation": 18446744073709552000}', "generation: expected a 64"),
     ("ComputeMcmReplicas", "lastOperationType: Create", "lastOperationType: expected one of SHOOT"),
     ("ComputeMcmReplicas", "{neverStarted: no, never_started: yes}", "never_started: cannot be"),
     ("ComputeMcmReplicas", "[1]", "request: expected an object, not a list"),

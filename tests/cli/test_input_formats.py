@@ -51,6 +51,7 @@ SAME_OBJECTS = {
     "powershell json": (BOM + JSON).encode("utf-16-le"),
     "big-endian utf-16": (BOM + YAML).encode("utf-16-be"),
     "utf-16 without a bom": JSON.encode("utf-16-le"),
+    "escaped json": json.dumps(as_list(OBJECTS)),
     "gzip": gzip.compress(YAML.encode()),
     "xz": lzma.compress(JSON.encode()),
 }
@@ -102,6 +103,20 @@ def test_keys_that_redaction_made_equal_do_no_harm(prefix):
     assert explain(prefix + redacted).names == ["a"]
 
 
+@pytest.mark.parametrize("prefix", ["", "--- "], ids=["json", "yaml"])
+@pytest.mark.parametrize(
+    "number", [18446744073709552000, -(2**63) - 1, 10**308], ids=["above", "below", "longest"]
+)
+def test_an_integer_beyond_64_bits_matters_only_where_it_is_read(prefix, number):
+    check = health_check()
+    check["spec"]["maxUnhealthy"] = number
+    text = f'" {2**64}'
+    unread = {**machine("a", zone=text), "maximum": number}
+    outcome = explain(prefix + json.dumps(as_list([check, unread])))
+    assert outcome.result("a")["machinePhase"]["zone"] == text
+    assert outcome.result("check")["error"]["field"] == "spec.maxUnhealthy"
+
+
 def test_anchors_and_merge_keys():
     text = f"""
     - &first
@@ -143,6 +158,10 @@ BROKEN = {
     "latin-1 yaml": ("a: 1\nb: zürich\n".encode("latin-1"), "line 2: invalid"),
     "json comma": ('{\n"a": 1\n"b": 2}', "line 3: invalid JSON"),
     "json literal": ('{\n"a":\ntru}', "line 3: invalid JSON"),
+    "json infinity": ('{\n"a": 1e999}', "line 2: the number 1e999 is too large"),
+    "json endless integer": ('{\n"a": ' + "9" * 309 + "}", "line 2: the number 999"),
+    "json high surrogate": ('{\n"a": "\\ud83cx"}', "line 2: invalid JSON: a \\u escape is half"),
+    "json low surrogate": ('{\n"a": "\\udfd4"}', "line 2: invalid JSON: a \\u escape is half"),
     "json cut off": (JSON[:300], "cut off"),
     "json line": ("\n".join([*LINES, "{]"]), "line 4: invalid JSON"),
     "json key twice": ('{"b": 1,\n"a": 2,\n"b": 3}', 'line 3: the key "b" is given twice'),

@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "cli/input/json_text.h"
 #include "cli/input/yaml_to_json.h"
+#include "kube/parse_tree.h"
 
 namespace kverdict::cli {
 namespace {
@@ -77,11 +78,12 @@ TEST(YamlToJson, RefusesWhatJsonCannotHold) {
   for (const auto& [yaml, error] : rows) EXPECT_THAT(Convert(yaml), HasSubstr(error)) << yaml;
 }
 
-TEST(SplitJson, AgreesWithSimdjsonOnWhatIsOneValue) {
+TEST(SplitJson, AgreesWithTheParserOnWhatIsOneValue) {
   const std::string original =
       R"({"first": [0, -1.5e+2, true, false, null, {}, []],)"
       "\n        "
-      R"("items": [{"second": "a long text with \"quotes\", \\ and \u00e9"}, "x"]})";
+      R"("items": [{"second": "a long text with \"quotes\", \\ and \u00e9"}, "\ud83c\udfd4"],)"
+      R"("last": [1e308, 18446744073709551615]})";
   const std::string alphabet = "{}[]\",:\\ \n01-+.etu";
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   simdjson::dom::parser parser;
@@ -96,7 +98,9 @@ TEST(SplitJson, AgreesWithSimdjsonOnWhatIsOneValue) {
     }
     const auto values = SplitJson(text);
     const bool accepted = values.ok() && values->size() == 1;
-    ASSERT_EQ(accepted, parser.parse(text).error() == simdjson::SUCCESS) << text;
+    const simdjson::padded_string padded(text);
+    simdjson::dom::element root;
+    ASSERT_EQ(accepted, kube::ParseTree(parser, padded, root) == simdjson::SUCCESS) << text;
     valid += accepted ? 1 : 0;
   }
   EXPECT_THAT(valid, testing::AllOf(testing::Gt(5'000), testing::Lt(15'000)));

@@ -43,7 +43,9 @@ def values():
 def files():
     dumps = [path.read_text() for path in sorted(ROOT.glob("examples/*/*.yaml"))]
     anchors = (ROOT / "tests/cases/input.yaml").read_text()
-    return [*(text.encode() for text in dumps), anchors.encode("utf-16"), *objects()[::40]]
+    edges = json.dumps({"text": "\U0001f3d4\0", "numbers": [2**64, -(2**63), 1e308, 5e-324]})
+    texts = [*dumps, edges, f"--- {edges}", "a: &a {b: [1]}\nc: {<<: *a, d: !!int '0x1F'}\n"]
+    return [*(text.encode() for text in texts), anchors.encode("utf-16"), *objects()[::40]]
 
 
 def objects():

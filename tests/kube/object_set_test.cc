@@ -81,6 +81,12 @@ TEST(ObjectSet, FindsObjectsThroughEveryKindOfList) {
   EXPECT_THAT(WarningRules(set), IsEmpty());
 }
 
+TEST(ObjectSet, ReadsIntegersBeyond64BitsAnywhereInAList) {
+  const ObjectSet set = SetOf({LargeList(Shoot("a", "last", R"(,"maximum":18446744073709552000)"),
+                                         R"("kind":"List","minimum":-9223372036854776000)")});
+  EXPECT_THAT(Subjects(set), ElementsAre("a/big", "a/last"));
+}
+
 TEST(ObjectSet, AddsNothingOfBrokenText) {
   for (const std::string& broken :
        {std::string(), absl::StrCat("[", Shoot("a", "b"), ","), Shoot("a", "b", R"(,"unread":tru)"),

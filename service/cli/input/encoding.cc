@@ -50,9 +50,10 @@ absl::StatusOr<Buffer> FromUtf16(absl::string_view bytes, Encoding encoding) {
   size_t at = 0;
   for (; at + 2 <= bytes.size(); at += 2) {
     char32_t code = UnitAt(bytes, at, encoding);
-    if (code >= 0xD800 && code <= 0xDFFF) {
+    if (IsLowSurrogate(code)) break;
+    if (IsHighSurrogate(code)) {
       const char32_t low = at + 4 <= bytes.size() ? UnitAt(bytes, at + 2, encoding) : 0;
-      if (code > 0xDBFF || low < 0xDC00 || low > 0xDFFF) break;
+      if (!IsLowSurrogate(low)) break;
       code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
       at += 2;
     }

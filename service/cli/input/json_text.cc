@@ -4,13 +4,20 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "cli/input/encoding.h"
 #include "cli/input/input_limits.h"
 #include "cli/input/text.h"
 #include "values/errors.h"
@@ -188,18 +195,26 @@ class Scanner {
       if (Take('"')) return true;
       if (!Take('\\'))
         return Expected("a closing quote before the line break or control character");
-      if (!Escape()) return Expected("an escape such as \\n or \\u00e9 after the backslash");
+      if (!Escape()) return false;
     }
   }
 
   bool Escape() {
-    if (Take('u')) {
-      for (int i = 0; i < 4; ++i, ++at_) {
-        if (!absl::ascii_isxdigit(Peek())) return false;
-      }
-      return true;
-    }
-    return absl::string_view("\"\\/bfnrt").find(Peek()) != absl::string_view::npos && Take(Peek());
+    if (absl::StrContains("\"\\/bfnrt", Peek())) return Take(Peek());
+    const std::optional<uint16_t> unit = TakeCodeUnit("u");
+    if (!unit) return Expected("an escape such as \\n or \\u00e9 after the backslash");
+    const bool whole = IsHighSurrogate(*unit) ? IsLowSurrogate(TakeCodeUnit("\\u").value_or(0))
+                                              : !IsLowSurrogate(*unit);
+    return whole || Fail("invalid JSON: a \\u escape is half of a UTF-16 pair");
+  }
+
+  std::optional<uint16_t> TakeCodeUnit(absl::string_view prefix) {
+    if (!Take(prefix)) return std::nullopt;
+    const absl::string_view digits = text_.substr(at_, 4);
+    uint16_t unit = 0;
+    const auto count = std::from_chars(digits.begin(), digits.end(), unit, 16).ptr - digits.begin();
+    at_ += static_cast<size_t>(count);
+    return count == 4 ? std::optional(unit) : std::nullopt;
   }
 
   bool Digits() {
@@ -209,12 +224,19 @@ class Scanner {
   }
 
   bool Number() {
+    const size_t start = at_;
     Take('-');
     if (!Take('0') && !Digits()) return false;
     if (Take('.') && !Digits()) return false;
-    if (!Take('e') && !Take('E')) return true;
-    if (!Take('+')) Take('-');
-    return Digits();
+    if (Take('e') || Take('E')) {
+      if (!Take('+')) Take('-');
+      if (!Digits()) return false;
+    } else if (at_ - start <= std::numeric_limits<double>::max_exponent10) {
+      return true;
+    }
+    double value = 0;
+    return (absl::SimpleAtod(Since(start), &value) && std::isfinite(value)) ||
+           Fail(absl::StrCat("the number ", Echo(Since(start)), " is too large"));
   }
 
   absl::string_view text_;
