@@ -69,7 +69,7 @@ std::string Describe(const Timer& timer, absl::string_view holder, absl::Time no
                          ? "It has been waiting for its Node"
                          : absl::StrCat(holder, " condition ", Echo(timer.condition->type()),
                                         " has been ", Echo(timer.condition->status()));
-  const std::string timeout = DurationText(timer.timeout);
+  const std::string timeout = GoDurationText(timer.timeout);
   if (!timer.start) {
     absl::StrAppend(&text, " since an unknown time, so the timeout of ", timeout, " never ends.");
   } else if (timer.Expired(now)) {

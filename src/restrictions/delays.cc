@@ -118,9 +118,9 @@ absl::Time Frequency(const Change& change) {
   return change.Delay({.rule = rises ? rule::kIncreaseFrequency : rule::kDecreaseFrequency,
                        .origin = setting.origin(),
                        .until = last + interval,
-                       .message = absl::StrCat(rises ? "Increases" : "Decreases", " must be ",
-                                               DurationText(interval), " apart", SourceOf(setting),
-                                               ", and the last was at ", TimeText(last))});
+                       .message = absl::StrCat(
+                           rises ? "Increases" : "Decreases", " must be ", GoDurationText(interval),
+                           " apart", SourceOf(setting), ", and the last was at ", TimeText(last))});
 }
 
 v1::ResiliencyRisk BypassRisk(const Evaluation& run) {

@@ -126,10 +126,18 @@ std::string TimeText(absl::Time time) {
 }
 
 std::string DurationText(absl::Duration duration) {
+  constexpr absl::Duration kDay = absl::Hours(24);
+  if (duration < kDay) return GoDurationText(duration);
+  const absl::Duration rest = absl::Trunc(duration % kDay, absl::Seconds(1));
+  return absl::StrCat(duration / kDay, "d",
+                      rest == absl::ZeroDuration() ? "" : GoDurationText(rest));
+}
+
+std::string GoDurationText(absl::Duration duration) {
   if (duration == absl::ZeroDuration()) return "0s";
   if (duration < absl::Minutes(1)) return absl::FormatDuration(duration);
-  constexpr std::array<std::pair<int64_t, const char*>, 4> kUnits = {
-      {{86400, "d"}, {3600, "h"}, {60, "m"}, {1, "s"}}};
+  constexpr std::array<std::pair<int64_t, const char*>, 3> kUnits = {
+      {{3600, "h"}, {60, "m"}, {1, "s"}}};
   std::string text;
   int64_t left = absl::ToInt64Seconds(duration);
   for (const auto& [seconds, suffix] : kUnits) {

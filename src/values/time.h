@@ -43,5 +43,7 @@ absl::StatusOr<absl::Duration> ParseGoDuration(absl::string_view text);
 // duration under a minute keeps its fraction.
 std::string TimeText(absl::Time time);
 std::string DurationText(absl::Duration duration);
+// The same without days, for the value of a setting: `24h` can be written there, and `1d` cannot.
+std::string GoDurationText(absl::Duration duration);
 
 }  // namespace kverdict

@@ -76,6 +76,8 @@ TEST(Time, PrintsForPeople) {
   EXPECT_EQ(DurationText(absl::Milliseconds(1500)), "1.5s");
   EXPECT_EQ(DurationText(absl::Seconds(301)), "5m1s");
   EXPECT_EQ(DurationText(absl::Hours(76)), "3d4h");
+  EXPECT_EQ(DurationText(absl::Hours(24) + absl::Milliseconds(500)), "1d");
+  EXPECT_EQ(GoDurationText(absl::Hours(76) + absl::Seconds(1)), "76h1s");
 }
 
 TEST(WeeklyWindow, IncludesItsLastMinuteAndWrapsAroundTheWeek) {
