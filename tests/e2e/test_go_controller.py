@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+import certificates
 from golang import CLIENT, build
 from kube import manifest
 from processes import Process, free_ports
@@ -224,3 +225,16 @@ def test_an_external_request_is_created_and_deleted(cluster, namespace, server, 
     pool.set_ready("m1", "True")
     controller.wait_until(lambda: not requests(), "the request's deletion")
     assert pool.marked() == {}
+
+
+def test_the_controller_calls_over_mutual_tls(
+    binary, cluster, namespace, start_controller, tmp_path
+):
+    own, client = certificates.issue(tmp_path)
+    given = {"ca": "ca.crt", "cert": "tls.crt", "key": "tls.key"}
+    flags = [f"--tls-{flag}={client / name}" for flag, name in given.items()]
+    pool = Pool(cluster, namespace, cluster)
+    with Server(binary, *certificates.server_flags(own)) as server:
+        controller = start_controller(server.address, *flags)
+        controller.wait_until(pool.all_healthy, "five healthy Machines")
+    assert pool.status()["currentHealthy"] == 5
