@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "values/errors.h"
@@ -75,9 +76,9 @@ absl::Status Limits::Refuse(Limit limit, absl::string_view reason) const {
           absl::StrCat(kLimitNames.at(static_cast<size_t>(limit)), ": ", reason)};
 }
 
-Admission::~Admission() {
+void Admission::Release() {
   ReturnBytes();
-  if (slot_ != nullptr) slot_->Return(1);
+  if (slot_ != nullptr) std::exchange(slot_, nullptr)->Return(1);
 }
 
 absl::Status Admission::OpenStream() {

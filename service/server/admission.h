@@ -71,7 +71,7 @@ class Admission {
  public:
   explicit Admission(Limits& limits) : limits_(limits) {}
   Admission(const Admission&) = delete;
-  ~Admission();
+  ~Admission() { Release(); }
 
   // Admits a stream. It can stay open while doing nothing, so it must leave half of --max-calls
   // to the typed calls.
@@ -83,6 +83,9 @@ class Admission {
 
   // Gives back the bytes of a call that has freed them.
   void ReturnBytes();
+
+  // Gives back the whole share.
+  void Release();
 
   int64_t bytes() const { return bytes_; }
   bool is_large() const { return slot_ == &limits_.large_calls_; }

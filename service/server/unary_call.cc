@@ -12,6 +12,9 @@ namespace {
 // Deciding takes the parsed request, the rules' working set, and the response, parsed and not.
 constexpr int64_t kMemoryPerParsedByte = 4;
 
+// Messages this short weigh about as much as gRPC's own state for a call, which a refusal has too.
+constexpr size_t kBriefCallBytes = size_t{8} << 10;
+
 }  // namespace
 
 UnaryCall::UnaryCall(const Method& method, grpc::CallbackServerContext& context,
@@ -24,14 +27,14 @@ grpc::ServerUnaryReactor* UnaryCall::Start(const Method& method,
                                            grpc::ByteBuffer& response, Handler handler) {
   auto* unary = new UnaryCall(method, context, request, response);
   if (const absl::Status admitted = unary->Admit(); !admitted.ok()) {
-    unary->End(admitted);
+    unary->EndHere(admitted);
   } else if (unary->call_.admission().is_large()) {
     method.resources.pool.Submit([unary, handler] {
       const absl::Status abandoned = unary->call_.Abandoned();
       unary->End(abandoned.ok() ? handler(*unary) : abandoned);
     });
   } else {
-    unary->End(handler(*unary));
+    unary->EndHere(handler(*unary));
   }
   return unary;
 }
@@ -67,8 +70,18 @@ absl::Status UnaryCall::Respond(const google::protobuf::Message& response) {
   return absl::OkStatus();
 }
 
+// Ends a call on the thread that received it. In a flood, gRPC takes in thousands of calls before
+// it reports that the first answer has left. If those counted, the rest would be refused for
+// nothing.
+void UnaryCall::EndHere(const absl::Status& status) {
+  if (status.ok() && request_.Length() + response_.Length() > kBriefCallBytes) return End(status);
+  call_.admission().Release();
+  released_ = true;
+  Finish(call_.Conclude(status));
+}
+
+// The call keeps its share until the answer has left.
 void UnaryCall::End(const absl::Status& status) {
-  if (!call_.admission().is_large()) return Finish(call_.Conclude(status));
   idle_timer_.emplace(call_.resources().idle_watch)
       .Start([&] { Finish(call_.Conclude(status)); }, [this] { call_.CancelAsIdle(); });
 }

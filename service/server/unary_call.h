@@ -34,16 +34,18 @@ class UnaryCall final : public grpc::ServerUnaryReactor {
             const grpc::ByteBuffer& request, grpc::ByteBuffer& response);
 
   absl::Status Admit();
+  void EndHere(const absl::Status& status);
   void End(const absl::Status& status);
 
   void OnDone() override { delete this; }
-  // Spares a small call a hop between threads, as gRPC does for its own default reactor. That one
-  // would not tell us when the answer has left.
-  bool InternalInlineable() override { return !call_.admission().is_large(); }
+  // Spares a call with nothing left to wait for a hop between threads, as gRPC does for its own
+  // default reactor. That one would not tell us when a long answer has left.
+  bool InternalInlineable() override { return released_; }
 
   Call call_;
   const grpc::ByteBuffer& request_;
   grpc::ByteBuffer& response_;
+  bool released_ = false;  // Set only before gRPC knows the reactor.
   std::optional<IdleTimer> idle_timer_;
 };
 

@@ -115,6 +115,16 @@ def test_calls_in_flight(start):
     assert client.answers()
 
 
+def test_a_brief_answer_that_has_yet_to_leave_keeps_no_call_out(start):
+    server, client = start("--max-calls", 1, options=SLOW_READER)
+    unread = []
+    for _ in range(3):
+        unread.append(unread_call(client, "BatchDecide", batch(50)))
+        wait_until(lambda: handled(server, "BatchDecide", "OK") == len(unread))
+    assert client.answers()
+    assert all(2 * KIB < len(next(call)) < 8 * KIB for call in unread)
+
+
 def test_streams_leave_half_of_the_calls_to_typed_ones(start):
     server, client = start("--max-calls", 4)
     with OpenDump(client, machines("a")) as first, OpenDump(client):
@@ -229,9 +239,10 @@ def test_a_client_that_does_not_read_is_cut_off(start):
         fails(Code.CANCELLED, list, dump.call)
 
 
-def test_a_client_that_does_not_read_a_large_typed_answer_is_cut_off(start):
+@pytest.mark.parametrize("count", [500, 5000], ids=["small", "large"])
+def test_a_client_that_does_not_read_a_long_typed_answer_is_cut_off(start, count):
     server, client = start("--idle-timeout", "1s", options=SLOW_READER)
-    call = unread_call(client, "EvaluateRemediation", remediation(5000))
+    call = unread_call(client, "EvaluateRemediation", remediation(count))
     wait_until(lambda: server.metric("kverdict_refusals_total", limit="idle-timeout") == 1)
     wait_for_calls(server)
     call.cancel()
