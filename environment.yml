@@ -20,6 +20,7 @@ dependencies:
   - cli11
   - openssl
   - zlib
+  - libutf8proc
   # Tests, benchmarks and packaging
   - gtest
   - gmock
@@ -29,4 +30,5 @@ dependencies:
   - grpcio
   - protobuf
   - pytest
+  - pytest-xdist
   - pyyaml
