@@ -6,6 +6,7 @@ import pytest
 
 import crds
 import kverdict
+from control_plane import ControlPlane
 from kube import Cluster
 
 
@@ -48,6 +49,13 @@ def start_cluster(tmp_path_factory):
         yield lambda definitions=crds.ALL: stack.enter_context(
             Cluster(tmp_path_factory.mktemp("cluster"), definitions)
         )
+
+
+@pytest.fixture(scope="module")
+def control_plane(tmp_path_factory):
+    """A cluster whose workloads get running Pods, for one file. `install` adds custom kinds."""
+    with ControlPlane(tmp_path_factory.mktemp("control-plane"), []) as started:
+        yield started
 
 
 @pytest.fixture

@@ -61,3 +61,7 @@ def definition(group, kind, versions, namespaced=True):
 
 
 ALL = [definition(*row) for row in _KINDS]
+
+
+def only(*kinds):
+    return [crd for crd in ALL if crd["spec"]["names"]["kind"] in kinds]

@@ -1,6 +1,7 @@
 """A real kube-apiserver and etcd on loopback, and plain REST calls to them.
 
 No controller runs: workloads make no Pods, nothing fills a status, and namespaces never go away.
+control_plane.py adds controllers.
 """
 
 import contextlib
@@ -50,10 +51,7 @@ class Cluster:
         self.url = f"https://127.0.0.1:{self._ports[2]}"
         self.kubeconfig = self._write_kubeconfig("admin")
         self.limited_kubeconfig = self._write_kubeconfig("limited")
-        self._session = requests.Session()
-        self._session.trust_env = False
-        self._session.verify = str(self._ca_file)
-        self._session.headers["Authorization"] = f"Bearer {self._tokens['admin']}"
+        self._session = self.new_session()
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:
@@ -69,6 +67,14 @@ class Cluster:
 
     def __exit__(self, *_):
         self._stack.close()
+
+    def new_session(self):
+        """Returns a connection of the administrator's, for a thread that needs its own."""
+        session = requests.Session()
+        session.trust_env = False
+        session.verify = str(self._ca_file)
+        session.headers["Authorization"] = f"Bearer {self._tokens['admin']}"
+        return session
 
     def install(self, crds):
         """Creates CustomResourceDefinitions for good, and waits until they are served."""
@@ -112,6 +118,16 @@ class Cluster:
 
     def delete(self, obj):
         return self.request("DELETE", self._path(obj))
+
+    def evict(self, pod, dry_run=False):
+        """Asks for an eviction, as a drain does. A disruption budget refuses with status 429."""
+        meta = pod["metadata"]
+        eviction = manifest("policy/v1", "Eviction", meta["name"], meta["namespace"])
+        query = {"dryRun": "All"} if dry_run else {}
+        return self.request("POST", f"{self._path(pod)}/eviction", eviction, params=query)
+
+    def resize(self, pod, patch):
+        return self.request("PATCH", f"{self._path(pod)}/resize", patch, STRATEGIC_MERGE_PATCH)
 
     def remove_cluster_scoped(self):
         """Deletes the Nodes and the like that `create` made, which no namespace isolates."""

@@ -62,6 +62,11 @@ class Process:
     def log(self):
         return self._log_file.read_text(errors="replace")
 
+    def check(self):
+        """Fails, and shows the log, if the program has exited."""
+        status = self._popen.poll()
+        assert status is None, f"{self._popen.args[0]} exited {status}\n{self.log[-4000:]}"
+
     def wait_until(self, probe, what, timeout=60.0):
         """As `eventually`, but fails at once if the program exits, and shows its log."""
 

@@ -45,6 +45,13 @@ def template_of(obj):
     return (spec["jobTemplate"]["spec"] if obj["kind"] == "CronJob" else spec)["template"]
 
 
+def wanted_pods(obj):
+    """For a Deployment, ReplicaSet, StatefulSet or DaemonSet as the API server has it."""
+    if obj["kind"] == "DaemonSet":
+        return obj["status"]["desiredNumberScheduled"]
+    return obj["spec"]["replicas"]
+
+
 def recommendation(target, containers):
     name, namespace = target["metadata"]["name"], target["metadata"]["namespace"]
     spec = {"targetRef": {"kind": target["kind"], "name": name}, "containers": containers}
