@@ -91,7 +91,10 @@ Verdict Decide(const Request& request, const Situation& shoot) {
   }
   if (shoot.operation == v1::SHOOT_OPERATION_MIGRATE) {
     return {0, &rule::kMigrating,
-            "The Shoot is leaving its seed; its machines must be left alone."};
+            request.last_operation_type() == v1::SHOOT_OPERATION_MIGRATE
+                ? "The Shoot is leaving its seed; its machines must be left alone."
+                : "The Shoot's spec names another seed than its status, so it migrates next; its "
+                  "machines must then be left alone."};
   }
   if (request.deployment().meltdown_protection() && shoot.meltdown_possible) {
     const int32_t held_at = request.deployment().replicas();

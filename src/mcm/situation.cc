@@ -23,6 +23,7 @@ v1::ShootOperation OperationOf(const Request& request) {
   const bool aborted = request.last_operation_state() == v1::SHOOT_OPERATION_STATE_ABORTED;
 
   if (request.deleting()) return v1::SHOOT_OPERATION_DELETE;
+  if (request.migration_due()) return v1::SHOOT_OPERATION_MIGRATE;
   if (last == v1::SHOOT_OPERATION_UNSPECIFIED) return v1::SHOOT_OPERATION_CREATE;
   if (builds && Succeeded(request)) return v1::SHOOT_OPERATION_RECONCILE;
   if (last == v1::SHOOT_OPERATION_MIGRATE && (Succeeded(request) || aborted)) {
@@ -56,7 +57,7 @@ Situation SituationOf(const Request& request) {
       .operation = operation,
       .evidence = evidence,
       .evidence_inferred = evidence == v1::MACHINE_EVIDENCE_NONE && !request.has_machines(),
-      .meltdown_possible = hibernation == v1::HIBERNATION_STATE_AWAKE &&
+      .meltdown_possible = !request.self_hosted() && hibernation == v1::HIBERNATION_STATE_AWAKE &&
                            operation == v1::SHOOT_OPERATION_RECONCILE &&
                            evidence != v1::MACHINE_EVIDENCE_NONE,
       .legacy_replicas = legacy_asleep ? 0 : 1,

@@ -23,12 +23,15 @@ v1::WaitingFor DeletionStep(const Request& request) {
   for (const auto& [reason, step] : kStepsByReason) {
     if (reason == request.cluster_api().deleting_reason()) return step;
   }
-  if (!request.cluster_api().cluster_deleting()) {
+  const v1::ClusterApiPhaseFacts& facts = request.cluster_api();
+  if (!facts.cluster_deleting() && !request.node_name().empty()) {
     // Unlike on OpenShift, these hooks hold a Machine whose drain is skipped or done.
-    if (!request.node_name().empty() && !request.pre_drain_hooks().empty()) {
-      return v1::WAITING_FOR_PRE_DRAIN_HOOK;
+    if (!request.pre_drain_hooks().empty()) return v1::WAITING_FOR_PRE_DRAIN_HOOK;
+    if (!facts.pre_terminate_wait_started()) {
+      // That wait begins after the drain, even one that timed out and so never succeeded.
+      if (facts.volumes_detaching()) return v1::WAITING_FOR_VOLUME_DETACH;
+      if (IsDrainDue(request)) return v1::WAITING_FOR_DRAIN;
     }
-    if (IsDrainDue(request)) return v1::WAITING_FOR_DRAIN;
   }
   if (!request.pre_terminate_hooks().empty()) return v1::WAITING_FOR_PRE_TERMINATE_HOOK;
   return v1::WAITING_FOR_INSTANCE_REMOVAL;

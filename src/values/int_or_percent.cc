@@ -22,6 +22,8 @@ absl::StatusOr<IntOrPercent> ParseIntOrPercent(absl::string_view text) {
   IntOrPercent parsed;
   absl::string_view number = text;
   parsed.percent = absl::ConsumeSuffix(&number, "%");
+  // Go takes a plus sign, and from_chars does not.
+  if (!absl::StartsWith(number, "+-")) absl::ConsumePrefix(&number, "+");
   const auto [end, error] = std::from_chars(number.begin(), number.end(), parsed.value);
   if (error == std::errc::invalid_argument || end != number.end() ||
       (parsed.percent && absl::StartsWith(number, "-"))) {

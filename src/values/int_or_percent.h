@@ -17,7 +17,7 @@ struct IntOrPercent {
   int64_t RoundedUp(int32_t total) const;
 };
 
-// An integer with an optional minus sign, or digits followed by `%`. Either fits an int32.
+// An integer with an optional sign, or one without a minus followed by `%`. Either fits an int32.
 absl::StatusOr<IntOrPercent> ParseIntOrPercent(absl::string_view text);
 
 }  // namespace kverdict

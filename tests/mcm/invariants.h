@@ -13,6 +13,7 @@ namespace kverdict::mcm {
 // function it reads the request alone, so that a wrong derived value cannot excuse a wrong answer.
 inline bool McmMustDeleteMachines(const v1::ComputeMcmReplicasRequest& request) {
   const v1::ShootOperation type = request.last_operation_type();
+  if (request.migration_due() && !request.deleting()) return false;
   if (request.deleting() || type == v1::SHOOT_OPERATION_DELETE) return !request.force_deletion();
 
   const bool succeeded = request.last_operation_state() == v1::SHOOT_OPERATION_STATE_SUCCEEDED;
@@ -43,6 +44,7 @@ inline std::string Violation(const v1::ComputeMcmReplicasRequest& request,
   if (response.decided_by() == "mcm.meltdown-protection") {
     if (response.replicas() != request.deployment().replicas()) return "the hold changed the count";
     if (!request.deployment().meltdown_protection()) return "a hold without its annotation";
+    if (request.self_hosted()) return "a hold on a Shoot that has no watchdog";
     if (request.hibernation_enabled() || request.hibernated() || request.deleting()) {
       return "a hold on a Shoot whose machines are not meant to stay";
     }

@@ -130,7 +130,7 @@ TEST(McmReplicas, BadFactsAreNamedAndLeaveNoAnswer) {
 
 // Counts matter only as 0 or more, so these requests stand for every valid one.
 constexpr int kCombinations =
-    128 * v1::ShootOperation_ARRAYSIZE * v1::ShootOperationState_ARRAYSIZE * 5 * 5;
+    512 * v1::ShootOperation_ARRAYSIZE * v1::ShootOperationState_ARRAYSIZE * 5 * 5;
 
 Request Combination(int number) {
   const auto digit = [&number](int base) { return std::exchange(number, number / base) % base; };
@@ -142,6 +142,8 @@ Request Combination(int number) {
   request.set_deleting(digit(2) == 1);
   request.set_force_deletion(digit(2) == 1);
   request.set_workerless(digit(2) == 1);
+  request.set_migration_due(digit(2) == 1);
+  request.set_self_hosted(digit(2) == 1);
   request.set_api_server_scaled_down(digit(2) == 1);
   request.set_last_operation_type(
       static_cast<v1::ShootOperation>(digit(v1::ShootOperation_ARRAYSIZE)));

@@ -61,6 +61,21 @@ bool NamesCredentials(const Field& spec) {
   return credentials_binding || secret_binding;
 }
 
+bool IsMigrationDue(const Field& spec, const Field& status) {
+  const absl::string_view wanted = spec["seedName"].String();
+  const absl::string_view current = status["seedName"].String();
+  if (wanted.empty() || current.empty() || wanted == current) return false;
+  if (IsMasked(wanted) || IsMasked(current)) return false;
+  // The names differ throughout a live migration too, in which the control plane keeps running.
+  if (status["liveMigration"].present() ||
+      status["lastOperation"]["type"].String() == "LiveMigrate") {
+    return false;
+  }
+  // Gardener leaves the Shoot as it is for as long as the new seed refuses it.
+  const Field ready = status["constraints"].ItemWith("type", "ReadyForMigration");
+  return !ready.present() || ready["status"].String() == "True";
+}
+
 }  // namespace
 
 void ReadShoot(const Field& shoot, absl::string_view cluster_name, Request& request) {
@@ -73,6 +88,7 @@ void ReadShoot(const Field& shoot, absl::string_view cluster_name, Request& requ
   request.set_hibernation_enabled(spec["hibernation"]["enabled"].Bool());
   const std::vector<Field> workers = spec["provider"]["workers"].Items();
   const bool self_hosted = HostsControlPlane(workers);
+  request.set_self_hosted(self_hosted);
   const bool has_credentials = NamesCredentials(spec);
   // A provider section that was cut from the dump says nothing about workers.
   request.set_workerless((spec["provider"].present() && workers.empty()) ||
@@ -81,6 +97,7 @@ void ReadShoot(const Field& shoot, absl::string_view cluster_name, Request& requ
   const Field status = shoot["status"];
   request.set_hibernated(status["hibernated"].Bool());
   ReadLastOperation(status["lastOperation"], request);
+  request.set_migration_due(IsMigrationDue(spec, status));
 
   const absl::string_view technical_id = status["technicalID"].String();
   const auto usable = [](absl::string_view name) { return !name.empty() && !IsMasked(name); };

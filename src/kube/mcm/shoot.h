@@ -13,8 +13,9 @@ inline constexpr absl::string_view kShootFields = R"(
     metadata{name,namespace,deletionTimestamp,
              annotations{confirmation.gardener.cloud/force-deletion}},
     spec{hibernation{enabled},provider{workers{controlPlane{}}},
-         credentialsBindingName,secretBindingName},
-    status{hibernated,technicalID,lastOperation{type,state}})";
+         credentialsBindingName,secretBindingName,seedName},
+    status{hibernated,technicalID,lastOperation{type,state},
+           seedName,liveMigration{},constraints{type,status}})";
 
 // Fills in the facts that the Shoot itself holds. `cluster_name` is that of the Cluster which
 // embeds it, or empty.

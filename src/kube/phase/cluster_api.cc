@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "kube/string_fields.h"
 
 namespace kverdict::kube::phase {
@@ -42,11 +43,34 @@ void ReadAnnotations(const Field& annotations, Request& request) {
   }
 }
 
+// The controller derives the condition Updating from these on every pass, so a condition that
+// disagrees with them is stale.
+bool IsUpdating(const Field& annotations) {
+  for (const absl::string_view hook :
+       absl::StrSplit(annotations["runtime.cluster.x-k8s.io/pending-hooks"].String(), ',')) {
+    if (hook == "UpdateMachine") return true;
+  }
+  return HasString(annotations["in-place-updates.internal.cluster.x-k8s.io/update-in-progress"]);
+}
+
+// Without a `configRef`, the controller leaves the status alone.
+bool HasBootstrapData(const Field& bootstrap) {
+  return !bootstrap["configRef"]["name"].String().empty() &&
+         !bootstrap["dataSecretName"].String().empty();
+}
+
+// The condition stays False when the wait times out, but the next step then sets its own.
+bool AreVolumesDetaching(const Field& conditions) {
+  return conditions.ItemWith("type", "VolumeDetachSucceeded")["status"].String() == "False" &&
+         !conditions.ItemWith("type", "PreTerminateDeleteHookSucceeded").present();
+}
+
 // The fields that v1beta1 has in its status, and v1beta2 in `status.deprecated.v1beta1`.
 void ReadOlderStatus(const Field& status, Request& request) {
   request.set_error_reason(std::string(status["failureReason"].String()));
   request.set_error_message(std::string(status["failureMessage"].String()));
   request.set_drained(IsConditionTrue(status["conditions"], "DrainingSucceeded"));
+  request.mutable_cluster_api()->set_volumes_detaching(AreVolumesDetaching(status["conditions"]));
 }
 
 // These two return the conditions of the newer style.
@@ -63,7 +87,6 @@ Field ReadV1beta2Status(const Field& status, Request& request) {
   v1::ClusterApiPhaseFacts& facts = *request.mutable_cluster_api();
   facts.set_bootstrap_ready(status["initialization"]["bootstrapDataSecretCreated"].Bool());
   facts.set_infrastructure_ready(status["initialization"]["infrastructureProvisioned"].Bool());
-  facts.set_updating(IsConditionTrue(status["conditions"], "Updating"));
   ReadOlderStatus(status["deprecated"]["v1beta1"], request);
   return status["conditions"];
 }
@@ -79,7 +102,8 @@ absl::Status ReadClusterApiMachine(const Object& machine, const Index& index, Re
   const Field spec = root["spec"];
   const Field status = root["status"];
   ReadCommonFacts(root, request);
-  ReadAnnotations(root["metadata"]["annotations"], request);
+  const Field annotations = root["metadata"]["annotations"];
+  ReadAnnotations(annotations, request);
 
   const absl::string_view wished_zone = spec["failureDomain"].String();
   const absl::string_view actual_zone = status["failureDomain"].String();
@@ -87,6 +111,14 @@ absl::Status ReadClusterApiMachine(const Object& machine, const Index& index, Re
 
   const Field conditions = machine.version == "v1beta1" ? ReadV1beta1Status(status, request)
                                                         : ReadV1beta2Status(status, request);
+  // v1beta1 serves the phase Updating as Running.
+  facts.set_updating(machine.version != "v1beta1" && IsUpdating(annotations));
+  if (HasBootstrapData(spec["bootstrap"])) facts.set_bootstrap_ready(true);
+  facts.set_pre_terminate_wait_started(
+      status["deletion"]["waitForPreTerminateHookStartTime"].Time().has_value());
+  if (HasString(annotations["machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach"])) {
+    facts.set_volumes_detaching(false);
+  }
   if (IsConditionTrue(conditions, "Deleting")) {
     facts.set_deleting_reason(
         std::string(conditions.ItemWith("type", "Deleting")["reason"].String()));
