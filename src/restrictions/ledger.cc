@@ -29,7 +29,7 @@ std::tuple<const std::string&, const std::string&, int, const std::string&> Iden
 
 std::string Remedy(const Entry& entry) {
   std::string remedy(entry.remedy.empty() ? entry.rule.remedy : entry.remedy);
-  if (!entry.origin.empty()) absl::StrAppend(&remedy, " See ", Echo(entry.origin), ".");
+  if (!entry.origin.empty()) absl::StrAppend(&remedy, " See ", OneLine(Echo(entry.origin)), ".");
   if (entry.until != kUnknownTime) {
     absl::StrAppend(&remedy, " The wait ends at ", TimeText(entry.until), ".");
   }

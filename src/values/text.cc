@@ -20,6 +20,19 @@ bool NeedsJsonEscape(char c) {
 
 bool IsShellSafe(char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_./:=,@", c); }
 
+// The bytes of the control character or line separator that `text` starts with; 0 if it is neither.
+size_t ControlLength(absl::string_view text) {
+  if (absl::ascii_iscntrl(text.front())) return 1;
+  if (text.size() > 1 && text[0] == '\xC2' && static_cast<unsigned char>(text[1]) < 0xA0) return 2;
+  return absl::StartsWith(text, "\xE2\x80\xA8") || absl::StartsWith(text, "\xE2\x80\xA9") ? 3 : 0;
+}
+
+// Octal, since shells disagree on where a hexadecimal escape ends.
+void AppendOctal(std::string& out, char byte) {
+  const unsigned code = static_cast<unsigned char>(byte);
+  absl::StrAppend(&out, "\\", code / 64, code / 8 % 8, code % 8);
+}
+
 }  // namespace
 
 absl::string_view Echo(absl::string_view value) {
@@ -64,9 +77,32 @@ void AppendJsonString(std::string& out, absl::string_view text) {
   out += '"';
 }
 
+std::string OneLine(absl::string_view text) {
+  std::string line;
+  while (!text.empty()) {
+    const size_t control = ControlLength(text);
+    if (control == 0) line += text.front();
+    for (const char byte : text.substr(0, control)) AppendOctal(line, byte);
+    text.remove_prefix(std::max<size_t>(control, 1));
+  }
+  return line;
+}
+
 std::string ShellWord(absl::string_view text) {
   if (!text.empty() && std::all_of(text.begin(), text.end(), IsShellSafe)) return std::string(text);
-  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
+  if (std::all_of(text.begin(), text.end(), [](char c) { return absl::ascii_isprint(c); })) {
+    return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
+  }
+  // Quotes are escaped by number too, so that it stays one word in a shell that lacks $'...'.
+  std::string word = "$'";
+  for (const char c : text) {
+    if (IsShellSafe(c)) {
+      word += c;
+    } else {
+      AppendOctal(word, c);
+    }
+  }
+  return word + "'";
 }
 
 }  // namespace kverdict

@@ -25,7 +25,12 @@ std::string Counted(long long count, absl::string_view noun);
 // Appends `text`, which is UTF-8, as a JSON string with its quotes.
 void AppendJsonString(std::string& out, absl::string_view text);
 
-// `text` as one word of a shell command: as it is when that is safe, else in single quotes.
+// `text` with whatever could end a line, and other control characters, written as `\ooo` bytes.
+// For input that goes into a remedy, where each line may be taken for a command.
+std::string OneLine(absl::string_view text);
+
+// `text` as one word of a shell command, on one line: as it is when that is safe, else in single
+// quotes, or as `$'a\012b'` if it is not all printable ASCII.
 std::string ShellWord(absl::string_view text);
 
 }  // namespace kverdict

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/civil_time.h"
+#include "absl/types/span.h"
 #include "values/errors.h"
 #include "values/text.h"
 
@@ -40,6 +41,23 @@ bool HasRfc3339Shape(absl::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of("0123456789", 1), text.size()));
   }
   return text == "Z" || HasShape(text, "+00:00") || HasShape(text, "-00:00");
+}
+
+using Unit = std::pair<int64_t, const char*>;
+constexpr std::array<Unit, 4> kUnits = {{{86400, "d"}, {3600, "h"}, {60, "m"}, {1, "s"}}};
+
+// No unit between the first and the last is left out, as `3h46s` would be read as 3:46.
+std::string InUnits(absl::Duration duration, absl::Span<const Unit> units) {
+  if (duration == absl::ZeroDuration()) return "0s";
+  if (duration < absl::Minutes(1)) return absl::FormatDuration(duration);
+  std::string text;
+  int64_t left = absl::ToInt64Seconds(duration);
+  for (const auto& [seconds, suffix] : units) {
+    if (left == 0) break;
+    if (left >= seconds || !text.empty()) absl::StrAppend(&text, left / seconds, suffix);
+    left %= seconds;
+  }
+  return text;
 }
 
 }  // namespace
@@ -125,26 +143,10 @@ std::string TimeText(absl::Time time) {
                       two(civil.second()), "Z");
 }
 
-std::string DurationText(absl::Duration duration) {
-  constexpr absl::Duration kDay = absl::Hours(24);
-  if (duration < kDay) return GoDurationText(duration);
-  const absl::Duration rest = absl::Trunc(duration % kDay, absl::Seconds(1));
-  return absl::StrCat(duration / kDay, "d",
-                      rest == absl::ZeroDuration() ? "" : GoDurationText(rest));
-}
+std::string DurationText(absl::Duration duration) { return InUnits(duration, kUnits); }
 
 std::string GoDurationText(absl::Duration duration) {
-  if (duration == absl::ZeroDuration()) return "0s";
-  if (duration < absl::Minutes(1)) return absl::FormatDuration(duration);
-  constexpr std::array<std::pair<int64_t, const char*>, 3> kUnits = {
-      {{3600, "h"}, {60, "m"}, {1, "s"}}};
-  std::string text;
-  int64_t left = absl::ToInt64Seconds(duration);
-  for (const auto& [seconds, suffix] : kUnits) {
-    if (left >= seconds) absl::StrAppend(&text, left / seconds, suffix);
-    left %= seconds;
-  }
-  return text;
+  return InUnits(duration, absl::MakeConstSpan(kUnits).subspan(1));
 }
 
 }  // namespace kverdict

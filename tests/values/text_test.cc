@@ -29,6 +29,8 @@ TEST(Text, StaysTextInJsonAndInAShell) {
   EXPECT_EQ(ShellWord("shoot--dev--a"), "shoot--dev--a");
   EXPECT_EQ(ShellWord("a'; rm $x"), R"('a'\''; rm $x')");
   EXPECT_EQ(ShellWord(""), "''");
+  EXPECT_EQ(ShellWord("a\n' b"), R"($'a\012\047\040b')");
+  EXPECT_EQ(OneLine("a\r\nb \u00e9\u2028"), "a\\015\\012b \u00e9\\342\\200\\250");
 }
 
 TEST(Errors, KeepTheirParts) {
@@ -44,9 +46,11 @@ TEST(Errors, KeepTheirParts) {
 TEST(IntOrPercent, ScalesWithoutOverflow) {
   EXPECT_EQ(ParseIntOrPercent("40%").value().RoundedDown(9), 3);
   EXPECT_EQ(ParseIntOrPercent("40%").value().RoundedUp(9), 4);
+  EXPECT_EQ(ParseIntOrPercent("+50%").value().RoundedDown(9), 4);
   EXPECT_EQ(ParseIntOrPercent("-2").value().RoundedDown(9), -2);
   EXPECT_EQ(ParseIntOrPercent("2000000000%").value().RoundedDown(2000000000), 40000000000000000);
-  for (const char* text : {"", "%", "-1%", "1.5", "4 %", " 4", "40%%", "2147483648"}) {
+  for (const char* text :
+       {"", "%", "+%", "+-1", "++1%", "-1%", "1.5", "4 %", " 4", "40%%", "2147483648"}) {
     EXPECT_FALSE(ParseIntOrPercent(text).ok()) << text;
   }
 }

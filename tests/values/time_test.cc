@@ -77,7 +77,9 @@ TEST(Time, PrintsForPeople) {
   EXPECT_EQ(DurationText(absl::Seconds(301)), "5m1s");
   EXPECT_EQ(DurationText(absl::Hours(76)), "3d4h");
   EXPECT_EQ(DurationText(absl::Hours(24) + absl::Milliseconds(500)), "1d");
-  EXPECT_EQ(GoDurationText(absl::Hours(76) + absl::Seconds(1)), "76h1s");
+  EXPECT_EQ(GoDurationText(absl::Hours(76) + absl::Seconds(1)), "76h0m1s");
+  EXPECT_EQ(DurationText(absl::Hours(3) + absl::Seconds(46)), "3h0m46s");
+  EXPECT_EQ(DurationText(absl::Hours(24) + absl::Minutes(5)), "1d0h5m");
 }
 
 TEST(WeeklyWindow, IncludesItsLastMinuteAndWrapsAroundTheWeek) {

@@ -45,6 +45,23 @@ std::vector<std::string> WordsOf(absl::string_view text) {
   return absl::StrSplit(Printable(text), ' ', absl::SkipEmpty());
 }
 
+// A quoted word stays whole: inside quotes, a backslash and a line break would become part of it.
+std::vector<std::string> ShellWordsOf(absl::string_view command) {
+  std::vector<std::string> words(1);
+  bool quoted = false;
+  bool escaped = false;
+  for (const char c : Printable(command)) {
+    if (c == ' ' && !quoted && !escaped) {
+      if (!words.back().empty()) words.emplace_back();
+      continue;
+    }
+    words.back() += c;
+    if (c == '\'' && !escaped) quoted = !quoted;
+    escaped = c == '\\' && !quoted && !escaped;
+  }
+  return words;
+}
+
 // Appends printable `words` to a line that is `column` wide so far.
 void AppendWrapped(const std::vector<std::string>& words, size_t column, size_t indent,
                    size_t width, absl::string_view line_end, std::string& out) {
@@ -153,7 +170,7 @@ std::string Terminal::Remedy(size_t indent, absl::string_view remedy) const {
 
 std::string Terminal::Command(size_t indent, absl::string_view command) const {
   std::string out(indent, ' ');
-  AppendWrapped(WordsOf(command), indent, indent + kHangingIndent, width, " \\", out);
+  AppendWrapped(ShellWordsOf(command), indent, indent + kHangingIndent, width, " \\", out);
   return out;
 }
 
