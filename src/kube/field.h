@@ -71,6 +71,7 @@ class Field {
   // Fails unless this is an object. False if it is absent or is not one.
   bool IsObject() const;
   std::vector<Field> Items() const;
+  Field Item(size_t index) const;  // This must be a list that has the item.
   std::vector<std::pair<absl::string_view, Field>> Members() const;  // Sorted by key.
 
   // The first item of this list whose member `key` is `value`, such as a condition by its type.
@@ -96,7 +97,6 @@ class Field {
   // True if a value of this type is here. Fails if another is.
   bool Holds(Json::Type type) const;
   void FailWanting(absl::string_view wanted) const;
-  Field Item(size_t index) const;
 
   Reading* reading_;
   const Json* json_;

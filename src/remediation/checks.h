@@ -38,6 +38,8 @@ class Checks {
   Timers Start(const Conditions& conditions, absl::Time now) const;
 
   bool empty() const { return checks_.empty(); }
+  size_t size() const { return checks_.size(); }
+  absl::string_view TypeAt(size_t index) const { return checks_[index].type; }
   bool Watches(absl::string_view type) const { return FirstOfType(type) != nullptr; }
   bool Matches(absl::string_view type, absl::string_view status) const {
     return Shortest(type, status) != nullptr;

@@ -1,5 +1,7 @@
 #include "kube/remediation/machine.h"
 
+#include <algorithm>
+#include <map>
 #include <string>
 
 #include "absl/algorithm/container.h"
@@ -9,6 +11,7 @@
 #include "kube/remediation/api.h"
 #include "kube/string_fields.h"
 #include "values/errors.h"
+#include "values/text.h"
 #include "values/time.h"
 
 namespace kverdict::kube::remediation {
@@ -135,7 +138,8 @@ absl::StatusOr<NodeReference> ReadMachine(const Object& object, const core::Cont
   if (object.name.empty()) metadata["name"].Fail("required; export the Machine from its cluster");
   RequireStringLabels(metadata["labels"]);
 
-  machine.set_name(std::string(object.name));
+  // No real name is cut, and another would be copied into the answer of every health check.
+  machine.set_name(std::string(Echo(object.name)));
   machine.set_node_state(v1::NODE_STATE_NOT_JOINED);
   if (api != Api::kOpenShift) {
     const Field annotations = metadata["annotations"];
@@ -154,11 +158,39 @@ bool HasStartupTimer(const core::Context& context, const v1::RemediationMachine&
          context.policy.startup_timeout > absl::ZeroDuration();
 }
 
-absl::Status ReadNodeConditions(const Object& node, const core::Checks& checks,
-                                core::Conditions& conditions) {
+absl::Status NodeConditions::Read(const Object& node, const core::Checks& checks,
+                                  core::Conditions& conditions) {
+  constexpr size_t kShortList = 32;
   Reading reading(node);
-  AddMatched(reading.root()["status"]["conditions"], checks, conditions);
+  const Field list = reading.root()["status"]["conditions"];
+  if (list.json().children().size() <= std::max(kShortList, checks.size())) {
+    AddMatched(list, checks, conditions);
+    return reading.status();
+  }
+  const Positions& positions = PositionsIn(node);
+  KVERDICT_RETURN_IF_ERROR(positions.readable);
+  std::map<size_t, absl::string_view> watched;
+  for (size_t i = 0; i < checks.size(); ++i) {
+    const auto found = positions.first_of_type.find(checks.TypeAt(i));
+    if (found != positions.first_of_type.end()) watched.emplace(found->second, found->first);
+  }
+  for (const auto& [position, type] : watched) {
+    AddIfMatched(list.Item(position), type, checks, conditions);
+  }
   return reading.status();
+}
+
+const NodeConditions::Positions& NodeConditions::PositionsIn(const Object& node) {
+  const auto [entry, added] = positions_.try_emplace(&node);
+  Positions& positions = entry->second;
+  if (!added) return positions;
+  Reading reading(node);
+  size_t position = 0;
+  for (const Field& condition : reading.root()["status"]["conditions"].Items()) {
+    positions.first_of_type.try_emplace(condition["type"].String(), position++);
+  }
+  positions.readable = reading.status();
+  return positions;
 }
 
 bool MirrorsNode(const Object& machine) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -28,14 +31,27 @@ absl::StatusOr<NodeReference> ReadMachine(const Object& object, const core::Cont
 bool HasStartupTimer(const core::Context& context, const v1::RemediationMachine& machine,
                      const NodeReference& node);
 
-// Appends those of a Node's conditions that start a timer.
-absl::Status ReadNodeConditions(const Object& node, const core::Checks& checks,
-                                core::Conditions& conditions);
+// Reads Nodes' conditions for all the health checks of a dump. A long list is walked only once.
+class NodeConditions {
+ public:
+  // Appends those of the Node's conditions that start a timer.
+  absl::Status Read(const Object& node, const core::Checks& checks, core::Conditions& conditions);
+
+ private:
+  struct Positions {
+    absl::flat_hash_map<absl::string_view, size_t> first_of_type;
+    absl::Status readable;
+  };
+
+  const Positions& PositionsIn(const Object& node);
+
+  absl::flat_hash_map<const Object*, Positions> positions_;
+};
 
 // Whether a Cluster API Machine has the condition NodeReady, which mirrors its Node's Ready.
 bool MirrorsNode(const Object& machine);
 
-// As ReadNodeConditions, from that mirror.
+// As NodeConditions::Read, from that mirror.
 absl::Status ReadMirroredNodeCondition(const Object& machine, const core::Checks& checks,
                                        core::Conditions& conditions);
 

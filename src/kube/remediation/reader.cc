@@ -48,13 +48,14 @@ void DecideAll(const Dump& dump) {
   // Both are built for the first subject that the caller's filters let through.
   std::optional<NodeDirectory> nodes;
   std::optional<Scope> scope;
+  NodeConditions node_conditions;
   for (const absl::string_view group : {kClusterApiGroup, kOpenShiftGroup}) {
     for (const Object* object : dump.index.All(HealthCheckKind(group))) {
       dump.decide(SubjectId::Of(*object), [&](v1::DecisionResult& result) {
         if (!nodes) nodes.emplace(dump.index.All(kNode));
         // The index lists the health checks namespace by namespace.
         if (!scope || !scope->Holds(*object)) {
-          scope.emplace(dump.index, *nodes, group, object->namespace_name);
+          scope.emplace(dump.index, *nodes, node_conditions, group, object->namespace_name);
         }
         return DecideHealthCheck(dump, *scope, *object, *result.mutable_remediation());
       });

@@ -5,10 +5,11 @@
 
 namespace kverdict::kube::remediation {
 
-Scope::Scope(const Index& index, const NodeDirectory& nodes, absl::string_view group,
-             absl::string_view namespace_name)
+Scope::Scope(const Index& index, const NodeDirectory& nodes, NodeConditions& node_conditions,
+             absl::string_view group, absl::string_view namespace_name)
     : index_(index),
       directory_(nodes),
+      node_conditions_(node_conditions),
       group_(group),
       namespace_name_(NamespaceOrDefault(namespace_name)),
       machines_(index.In(MachineKind(group), namespace_name)) {

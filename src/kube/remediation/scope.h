@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -13,6 +14,7 @@
 #include "kube/object.h"
 #include "kube/remediation/cluster.h"
 #include "kube/remediation/health_check.h"
+#include "kube/remediation/machine.h"
 #include "kube/remediation/nodes.h"
 #include "kube/selector.h"
 
@@ -25,8 +27,8 @@ class Scope {
   // How many other health checks a finding names.
   static constexpr size_t kNamedWatchers = 5;
 
-  Scope(const Index& index, const NodeDirectory& nodes, absl::string_view group,
-        absl::string_view namespace_name);
+  Scope(const Index& index, const NodeDirectory& nodes, NodeConditions& node_conditions,
+        absl::string_view group, absl::string_view namespace_name);
 
   bool Holds(const Object& object) const {
     return object.group == group_ && NamespaceOrDefault(object.namespace_name) == namespace_name_;
@@ -48,6 +50,12 @@ class Scope {
     return !nodes.empty() && !directory_.has_anonymous_node();
   }
 
+  NodeConditions& node_conditions() { return node_conditions_; }
+
+  // Why health checks got no answer, by what they ask of the evidence. Such an error is short
+  // however many Machines were read for it, so they must not be read again for each.
+  absl::flat_hash_map<std::string, absl::Status>& refusals() { return refusals_; }
+
  private:
   using Watchers = absl::flat_hash_map<const Object*, absl::InlinedVector<const Object*, 2>>;
 
@@ -55,6 +63,7 @@ class Scope {
 
   const Index& index_;
   const NodeDirectory& directory_;
+  NodeConditions& node_conditions_;
   absl::string_view group_;
   absl::string_view namespace_name_;
   LabelIndex machines_;
@@ -63,6 +72,7 @@ class Scope {
   absl::node_hash_map<absl::string_view, absl::StatusOr<Cluster>> clusters_;
   absl::node_hash_map<absl::string_view, ClusterNodes> nodes_;
   std::optional<Watchers> watchers_;
+  absl::flat_hash_map<std::string, absl::Status> refusals_;
 };
 
 }  // namespace kverdict::kube::remediation

@@ -75,6 +75,25 @@ absl::StatusOr<Targets> GatherEvidence(const Dump& dump, Scope& scope, const Hea
   return ReportGaps(gaps, check);
 }
 
+// All of a health check that GatherEvidence's errors depend on: not its name or its limit, and of
+// its timeouts only whether the startup timer runs.
+std::string EvidenceAskedFor(const HealthCheck& check) {
+  v1::RemediationPolicy policy = check.request.policy();
+  policy.clear_max_unhealthy();
+  policy.clear_unhealthy_range();
+  for (v1::RemediationCheck& each : *policy.mutable_node_checks()) each.clear_timeout();
+  for (v1::RemediationCheck& each : *policy.mutable_machine_checks()) each.clear_timeout();
+  if (ToDuration(policy.node_startup_timeout()) > absl::ZeroDuration()) {
+    policy.clear_node_startup_timeout();
+  }
+  std::string key = absl::StrCat(ExpectedMachines(*check.object));
+  AppendJsonString(key, check.cluster_name);
+  AppendJsonString(key, check.external_request_kind.group);
+  AppendJsonString(key, check.external_request_kind.name);
+  check.object->json["spec"]["selector"].AppendTo(key);
+  return key + policy.SerializeAsString();
+}
+
 }  // namespace
 
 absl::Status DecideHealthCheck(const Dump& dump, Scope& scope, const Object& object,
@@ -97,8 +116,15 @@ absl::Status DecideHealthCheck(const Dump& dump, Scope& scope, const Object& obj
     if (request.paused()) return EvaluateRemediation(request, answer);
   }
 
+  if (!scope.refusals().empty()) {
+    const auto refusal = scope.refusals().find(EvidenceAskedFor(*check));
+    if (refusal != scope.refusals().end()) return refusal->second;
+  }
   const absl::StatusOr<Targets> targets = GatherEvidence(dump, scope, *check, request, gaps);
-  if (!targets.ok()) return targets.status();
+  if (!targets.ok()) {
+    scope.refusals().try_emplace(EvidenceAskedFor(*check), targets.status());
+    return targets.status();
+  }
   if (targets->has_startup_timer) KVERDICT_RETURN_IF_ERROR(cluster.times);
   KVERDICT_RETURN_IF_ERROR(EvaluateRemediation(request, answer));
   ReportDeletedNodes(targets->deleted_nodes, *answer.mutable_findings());

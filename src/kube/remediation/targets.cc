@@ -37,8 +37,13 @@ core::Conditions Decisive(const core::Conditions& matched, const core::Context& 
 class TargetReader {
  public:
   TargetReader(const Dump& dump, const HealthCheck& check, const core::Context& context,
-               v1::EvaluateRemediationRequest& request, Gaps& gaps)
-      : dump_(dump), check_(check), context_(context), request_(request), gaps_(gaps) {}
+               NodeConditions& node_conditions, v1::EvaluateRemediationRequest& request, Gaps& gaps)
+      : dump_(dump),
+        check_(check),
+        context_(context),
+        node_conditions_(node_conditions),
+        request_(request),
+        gaps_(gaps) {}
 
   absl::StatusOr<Targets> Read(Scope& scope) && {
     const absl::StatusOr<std::vector<const Object*>> selected = scope.MachinesOf(check_);
@@ -127,7 +132,7 @@ class TargetReader {
       return absl::OkStatus();
     }
     core::Conditions matched;
-    KVERDICT_RETURN_IF_ERROR(ReadNodeConditions(node, context_.policy.node_checks, matched));
+    KVERDICT_RETURN_IF_ERROR(node_conditions_.Read(node, context_.policy.node_checks, matched));
     *facts.mutable_node_conditions() = Decisive(matched, context_);
     return absl::OkStatus();
   }
@@ -158,6 +163,7 @@ class TargetReader {
   const Dump& dump_;
   const HealthCheck& check_;
   const core::Context& context_;
+  NodeConditions& node_conditions_;
   v1::EvaluateRemediationRequest& request_;
   Gaps& gaps_;
   Targets targets_;
@@ -173,7 +179,7 @@ absl::StatusOr<Targets> ReadTargets(const Dump& dump, Scope& scope, const Health
       core::ParsePolicy(request.policy(), request.dialect());
   if (!policy.ok()) return policy.status();
   const core::Context context{*policy, request.cluster(), dump.now};
-  return TargetReader(dump, check, context, request, gaps).Read(scope);
+  return TargetReader(dump, check, context, scope.node_conditions(), request, gaps).Read(scope);
 }
 
 }  // namespace kverdict::kube::remediation
