@@ -1,10 +1,12 @@
 // The command line's grammar. The binary is also kubectl's plugin, under the name kubectl-kverdict.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <new>
 #include <string>
+#include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -201,6 +203,12 @@ void DefinePlugin(CLI::App& app, Invocation& given) {
   AddValue(app, "--context", "NAME", cluster.context, "As for kubectl");
   AddValue(app, "--kubeconfig", "FILE", cluster.kubeconfig, "As for kubectl");
   AddValue(app, "--request-timeout", "DURATION", cluster.request_timeout, "As for kubectl");
+  AddValue(app, "--cluster", "NAME", cluster.cluster, "As for kubectl");
+  AddValue(app, "--user", "NAME", cluster.user, "As for kubectl");
+  AddValue(app, "--as", "USER", cluster.as, "As for kubectl");
+  AddValue(app, "--as-group", "GROUP", cluster.as_groups, "As for kubectl")
+      ->allow_extra_args(false);
+  app.add_flag("--insecure-skip-tls-verify", cluster.insecure_skip_tls_verify, "As for kubectl");
   AddValue(app, "--workload-kubeconfig", "FILE", cluster.workload_kubeconfig,
            "The cluster that has the Nodes of Cluster API's Machines");
   AddValue(app, "-f,--filename", "PATH", given.explain.files,
@@ -212,6 +220,63 @@ void DefinePlugin(CLI::App& app, Invocation& given) {
                    "  kubectl kverdict -n openshift-machine-api\n"
                    "  kubectl kverdict -n fleet --workload-kubeconfig prod.kubeconfig\n\n",
                    kExitStatuses));
+}
+
+bool TakesValue(const CLI::Option* option) {
+  return option != nullptr && option->get_items_expected_min() > 0;
+}
+
+// Appends a word of short flags, such as `-vo=json`, as CLI11 understands it: it would take "=json"
+// for the value. Returns whether the next word is a value.
+bool AppendShortFlags(const CLI::App& command, const std::string& word,
+                      std::vector<std::string>& words) {
+  for (size_t i = 1; i < word.size(); ++i) {
+    const CLI::Option* const option = command.get_option_no_throw({'-', word[i]});
+    if (option == nullptr) break;
+    const std::string rest = word.substr(i + 1);
+    if (absl::StartsWith(rest, "=")) {
+      if (TakesValue(option)) {
+        words.push_back(word.substr(0, i + 1));
+        words.push_back(rest.substr(1));
+      } else {
+        if (i > 1) words.push_back(word.substr(0, i));
+        words.push_back(absl::StrCat("--", option->get_lnames().front(), rest));
+      }
+      return false;
+    }
+    if (TakesValue(option)) {
+      words.push_back(word);
+      return rest.empty();
+    }
+  }
+  words.push_back(word);
+  return false;
+}
+
+// The arguments as CLI11 wants them, last first, with `-n=shop` meaning what it does to kubectl.
+std::vector<std::string> Arguments(const CLI::App& app, int argc, char** argv) {
+  std::vector<std::string> words;
+  const CLI::App* command = &app;
+  bool is_value = false;
+  for (int i = 1; i < argc; ++i) {
+    const std::string word = argv[i];
+    if (is_value) {
+      words.push_back(word);
+      is_value = false;
+    } else if (absl::StartsWith(word, "--")) {
+      words.push_back(word);
+      is_value = TakesValue(command->get_option_no_throw(word));
+    } else if (absl::StartsWith(word, "-")) {
+      is_value = AppendShortFlags(*command, word, words);
+    } else {
+      words.push_back(word);
+      for (const CLI::App* child : command->get_subcommands({})) {
+        if (child->get_name() == word) command = child;
+      }
+    }
+  }
+  std::reverse(words.begin(), words.end());
+  return words;
 }
 
 int Dispatch(const std::string& command, const Invocation& given) {
@@ -236,7 +301,7 @@ int Run(int argc, char** argv) {
     return app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name();
   };
   try {
-    app.parse(argc, argv);
+    app.parse(Arguments(app, argc, argv));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

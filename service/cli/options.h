@@ -37,6 +37,11 @@ struct ClusterOptions {
   std::string kubeconfig;
   std::string workload_kubeconfig;
   std::string request_timeout;
+  std::string cluster;
+  std::string user;
+  std::string as;
+  std::vector<std::string> as_groups;
+  bool insecure_skip_tls_verify = false;
 };
 
 struct CallOptions {

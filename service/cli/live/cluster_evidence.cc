@@ -122,8 +122,8 @@ absl::Status GatherWorkloadCluster(const ClusterOptions& options, Progress& prog
   evidence.dump.objects.ForEachDocument(
       [&](std::string json) { copied.Update(dump.objects.Add(std::move(json))); });
   KVERDICT_RETURN_IF_ERROR(copied);
-  Lister lister(Kubectl(options.workload_kubeconfig, "", options.request_timeout),
-                "the workload cluster", progress, evidence.warnings);
+  Lister lister(Kubectl::ForWorkloadCluster(options), "the workload cluster", progress,
+                evidence.warnings);
   KVERDICT_RETURN_IF_ERROR(lister.Discover());
   return lister.List(NodeKind(), "", dump);
 }
@@ -136,8 +136,7 @@ absl::Status GatherCluster(const ClusterOptions& options, v1::DecideObjectsReque
   const bool hosts_from_files = HoldsKind(evidence.dump.objects, [](const ObjectKind& kind) {
     return kind.kind == "Machine" || IsNode(kind);
   });
-  Lister lister(Kubectl(options.kubeconfig, options.context, options.request_timeout),
-                "the cluster", progress, evidence.warnings);
+  Lister lister(Kubectl::ForCluster(options), "the cluster", progress, evidence.warnings);
   KVERDICT_RETURN_IF_ERROR(lister.Discover());
   std::string scope = options.all_namespaces ? "" : options.namespace_name;
   if (!options.all_namespaces && scope.empty()) scope = lister.kubectl().DefaultNamespace();

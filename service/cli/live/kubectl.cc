@@ -23,23 +23,42 @@ std::string ResourceName(const ObjectKind& kind) {
   return kind.group.empty() ? kind.resource : absl::StrCat(kind.resource, ".", kind.group);
 }
 
-Kubectl::Kubectl(absl::string_view kubeconfig, absl::string_view context,
-                 absl::string_view request_timeout) {
+Kubectl::Kubectl() : program_(!IsOnPath("kubectl") && IsOnPath("oc") ? "oc" : "kubectl") {}
+
+Kubectl Kubectl::ForCluster(const ClusterOptions& options) {
+  Kubectl kubectl;
+  kubectl.AddFlag("--kubeconfig", options.kubeconfig);
+  kubectl.AddFlag("--context", options.context);
+  kubectl.AddFlag("--request-timeout", options.request_timeout);
+  kubectl.AddFlag("--cluster", options.cluster);
+  kubectl.AddFlag("--user", options.user);
+  kubectl.AddFlag("--as", options.as);
+  for (const std::string& group : options.as_groups) kubectl.AddFlag("--as-group", group);
+  if (options.insecure_skip_tls_verify) kubectl.AddFlag("--insecure-skip-tls-verify", "true");
+  return kubectl;
+}
+
+Kubectl Kubectl::ForWorkloadCluster(const ClusterOptions& options) {
+  Kubectl kubectl;
+  kubectl.AddFlag("--kubeconfig", options.workload_kubeconfig);
+  kubectl.AddFlag("--request-timeout", options.request_timeout);
+  return kubectl;
+}
+
+void Kubectl::AddFlag(absl::string_view name, absl::string_view value) {
   // Joined with "=", a value can never be taken for a flag.
-  if (!kubeconfig.empty()) flags_.push_back(absl::StrCat("--kubeconfig=", kubeconfig));
-  if (!context.empty()) flags_.push_back(absl::StrCat("--context=", context));
-  if (!request_timeout.empty()) {
-    flags_.push_back(absl::StrCat("--request-timeout=", request_timeout));
-  }
+  if (!value.empty()) flags_.push_back(absl::StrCat(name, "=", value));
 }
 
 absl::StatusOr<Finished> Kubectl::Run(std::vector<std::string> arguments,
                                       Diagnostics diagnostics) const {
-  arguments.insert(arguments.begin(), "kubectl");
+  arguments.insert(arguments.begin(), program_);
   arguments.insert(arguments.end(), flags_.begin(), flags_.end());
   absl::StatusOr<Finished> finished = RunProcess(std::move(arguments), diagnostics);
-  if (!finished.ok()) return InFile("cannot run kubectl from the PATH", finished.status());
-  return finished;
+  if (finished.ok()) return finished;
+  return InFile(absl::StrCat("cannot run ", program_, " from the PATH",
+                             IsOnPath(program_) ? "" : ", which has no oc either"),
+                finished.status());
 }
 
 absl::StatusOr<Kubectl::Served> Kubectl::Discover() const {
@@ -58,7 +77,7 @@ absl::StatusOr<Kubectl::Served> Kubectl::Discover() const {
                             .resource = cells.front(),
                             .namespaced = cells[cells.size() - 2] == "true"});
   }
-  if (served.kinds.empty()) return absl::UnavailableError("kubectl cannot read the cluster");
+  if (served.kinds.empty()) return absl::UnavailableError(program_ + " cannot read the cluster");
   return served;
 }
 
@@ -84,7 +103,7 @@ absl::StatusOr<Buffer> Kubectl::List(const ObjectKind& kind,
   const absl::string_view reason = LastLine(finished->diagnostics);
   if (absl::StartsWith(reason, "Error from server")) return absl::PermissionDeniedError(reason);
   return absl::UnavailableError(
-      absl::StrCat("kubectl get ", ResourceName(kind), " failed: ", reason));
+      absl::StrCat(program_, " get ", ResourceName(kind), " failed: ", reason));
 }
 
 }  // namespace kverdict::cli

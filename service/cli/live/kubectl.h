@@ -1,4 +1,4 @@
-// The user's kubectl, aimed at one cluster. It only reads.
+// The user's kubectl, or else their oc, aimed at one cluster. It only reads.
 #pragma once
 
 #include <string>
@@ -8,6 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "cli/input/buffer.h"
 #include "cli/live/process.h"
+#include "cli/options.h"
 #include "kverdict/objects.h"
 
 namespace kverdict::cli {
@@ -17,9 +18,10 @@ std::string ResourceName(const ObjectKind& kind);
 
 class Kubectl {
  public:
-  // An empty value leaves the choice to kubectl.
-  Kubectl(absl::string_view kubeconfig, absl::string_view context,
-          absl::string_view request_timeout);
+  static Kubectl ForCluster(const ClusterOptions& options);
+  // Takes none of the flags that choose a cluster, an identity or what to trust: those were given
+  // for the other cluster.
+  static Kubectl ForWorkloadCluster(const ClusterOptions& options);
 
   struct Served {
     std::vector<ObjectKind> kinds;
@@ -37,8 +39,13 @@ class Kubectl {
   absl::StatusOr<Buffer> List(const ObjectKind& kind, absl::string_view namespace_name) const;
 
  private:
+  Kubectl();
+
+  // An empty value leaves the choice to kubectl.
+  void AddFlag(absl::string_view name, absl::string_view value);
   absl::StatusOr<Finished> Run(std::vector<std::string> arguments, Diagnostics diagnostics) const;
 
+  std::string program_;
   std::vector<std::string> flags_;
 };
 

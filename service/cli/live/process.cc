@@ -3,14 +3,18 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "cli/input/files.h"
 #include "values/errors.h"
 
@@ -47,6 +51,21 @@ bool Succeeds(pid_t child) {
 }
 
 }  // namespace
+
+bool IsOnPath(absl::string_view program) {
+  // As for posix_spawnp, an unset PATH has a default and an empty entry is the working directory.
+  const char* const path = std::getenv("PATH");
+  for (const absl::string_view entry :
+       absl::StrSplit(path == nullptr ? "/bin:/usr/bin" : path, ':')) {
+    const std::string file = absl::StrCat(entry, entry.empty() ? "" : "/", program);
+    struct stat status{};
+    if (stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+        access(file.c_str(), X_OK) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
 
 absl::StatusOr<Finished> RunProcess(std::vector<std::string> arguments, Diagnostics diagnostics) {
   // A file in memory, since a second pipe could fill while the first is being read.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
 #include "cli/input/buffer.h"
 
 namespace kverdict::cli {
@@ -18,6 +19,9 @@ struct Finished {
   Buffer output;
   Buffer diagnostics;
 };
+
+// Whether a directory of the PATH has an executable file of this name.
+bool IsOnPath(absl::string_view program);
 
 // Finds `arguments[0]` on the PATH and waits for it. An error means that it could not be run, or
 // that its output is not text within the input size limit.
