@@ -1,12 +1,14 @@
 # One target a layer, so that the linker refuses a dependency that points the wrong way.
 
-kverdict_precompile(kverdict_common_headers
-  HEADERS ${KVERDICT_COMMON_HEADERS} LIBRARIES protobuf::libprotobuf absl::strings)
-
 kverdict_protoc(message_sources
   ROOT ${KVERDICT_PROTO_DIR} OUT ${KVERDICT_GENERATED_DIR} PROTOS ${KVERDICT_PROTOS}
   SUFFIXES .pb.cc .pb.h OPTIONS --cpp_out=${KVERDICT_GENERATED_DIR})
+add_custom_target(kverdict_generated DEPENDS ${message_sources})
+kverdict_precompile(kverdict_common_headers
+  HEADERS ${KVERDICT_COMMON_HEADERS} LIBRARIES protobuf::libprotobuf absl::strings)
+
 add_library(kverdict_messages STATIC ${message_sources})
+add_dependencies(kverdict_messages kverdict_generated)
 target_include_directories(kverdict_messages
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
