@@ -9,6 +9,7 @@
 #include "kube/read_kinds.h"
 #include "kverdict/error.h"
 #include "values/errors.h"
+#include "values/interruption.h"
 #include "values/text.h"
 #include "values/time.h"
 
@@ -82,16 +83,17 @@ absl::Status DecideSubjects(const Index& index, const v1::DecideObjectsRequest& 
   *response.mutable_evaluate_time() = options.now();
 
   const Filter filter(options);
-  bool gave_up = false;
+  InterruptionScope scope(cancelled);
   for (const DecisionReader& entry : Readers()) {
     if (!filter.Selects(entry.decision)) continue;
     const auto decide_subject = [&](const SubjectId& id, const DecideSubject& decide) {
-      gave_up = gave_up || (cancelled && cancelled());
-      if (gave_up || !filter.Selects(id)) return;
+      if (scope.Ask() || !filter.Selects(id)) return;
       Record(entry.decision, id, decide, *response.add_results());
+      // It was decided on a part of its evidence.
+      if (scope.interrupted()) response.mutable_results()->RemoveLast();
     };
     entry.reader.decide_all(Dump{index, *now, nodes_complete, decide_subject});
-    if (gave_up) return absl::CancelledError("the caller has given up");
+    if (scope.interrupted()) return absl::CancelledError("the caller has given up");
   }
   auto& results = *response.mutable_results();
   std::stable_sort(results.pointer_begin(), results.pointer_end(), SubjectBefore);

@@ -13,6 +13,7 @@
 #include "rules/finding.h"
 #include "rules/remediation.h"
 #include "values/errors.h"
+#include "values/interruption.h"
 #include "values/time.h"
 
 namespace kverdict {
@@ -24,6 +25,8 @@ using Request = v1::EvaluateRemediationRequest;
 using Response = v1::EvaluateRemediationResponse;
 
 constexpr absl::Duration kLongestOpenShiftRequeue = absl::Hours(1);
+// What a verdict adds to an answer, besides its names and its message.
+constexpr size_t kVerdictBytes = 64;
 
 void AnswerPaused(Response& response) {
   response.set_allowed(false);
@@ -91,6 +94,8 @@ void Answer(const Context& context, const Request& request, const MachineOrder& 
   for (const int index : order) {
     const v1::RemediationMachine& machine = request.machines(index);
     Judgement judgement = JudgeMachine(context, machine);
+    const size_t text_bytes = 2 * machine.name().size() + judgement.diagnosis.message.size();
+    if (InterruptedAfterWriting(kVerdictBytes + text_bytes)) return;
     concerns.Note(machine, judgement);
     next_change = std::min(next_change, judgement.next_check.value_or(next_change));
     Record(machine, std::move(judgement), response);

@@ -7,6 +7,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "values/interruption.h"
 #include "values/text.h"
 #include "values/time.h"
 
@@ -39,6 +40,11 @@ std::string Remedy(const Entry& entry) {
 }  // namespace
 
 void Ledger::Add(Entry entry) {
+  constexpr size_t kRuleAndRemedyBytes = 160;
+  if (InterruptedAfterWriting(kRuleAndRemedyBytes + entry.message.size() + entry.container.size() +
+                              2 * entry.origin.size())) {
+    return;
+  }
   v1::Restriction& out = *entries_.Add();
   out.set_rule(std::string(entry.rule.id));
   out.set_source(absl::StartsWith(entry.rule.id, "system.") ? v1::RESTRICTION_SOURCE_SYSTEM

@@ -7,6 +7,7 @@
 
 #include "kube/field.h"
 #include "kube/restrictions/fields.h"
+#include "values/interruption.h"
 
 namespace kverdict::kube::restrictions {
 
@@ -120,7 +121,7 @@ NodeSizes::Candidates NodeSizes::Fewest(const Scheduling& scheduling) const {
 void NodeSizes::AppendExtremes(const Ranks& ranks, const Scheduling& scheduling,
                                Ranks& extremes) const {
   int64_t most_memory = std::numeric_limits<int64_t>::min();
-  for (auto rank = ranks.begin(); rank != ranks.end();) {
+  for (auto rank = ranks.begin(); rank != ranks.end() && !Interrupted();) {
     const Node& node = nodes_[*rank];
     if (node.memory > most_memory) {
       if (!scheduling.Admits(*node.object, node.taints)) {

@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "kube/restrictions/fields.h"
 #include "kube/string_fields.h"
+#include "values/interruption.h"
 
 namespace kverdict::kube::restrictions {
 namespace {
@@ -95,7 +96,9 @@ Scheduling Scheduling::Read(const Field& pod_spec) {
 }
 
 bool Scheduling::Admits(const Object& node, const std::vector<Taint>& taints) const {
+  if (Interrupted(1 + taints.size() * tolerations.size())) return false;
   const auto matches = [&](const Term& term) {
+    if (Interrupted(term.size())) return false;
     return std::ranges::all_of(term, [&](const Requirement& requirement) {
       return requirement.Matches(LabelOf(node, requirement.key));
     });
