@@ -189,8 +189,10 @@ def test_an_item_error_never_reads_as_zero_replicas(client):
 
 
 def test_a_bad_fact_fails_the_call(client):
-    with fails_with(grpc.StatusCode.INVALID_ARGUMENT, "machines.machine_objects"):
+    with pytest.raises(kverdict.CallError, match="machine_objects") as raised:
         client.compute_mcm_replicas(samples.NEGATIVE_COUNT)
+    assert raised.value.code == grpc.StatusCode.INVALID_ARGUMENT
+    assert (raised.value.field, raised.value.remedy) == ("machines.machine_objects", "")
 
 
 def test_a_limit_met_while_sending_keeps_its_name(binary, connect):
