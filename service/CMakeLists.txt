@@ -18,7 +18,7 @@ add_library(kverdict_stubs STATIC ${stub_sources})
 target_link_libraries(kverdict_stubs PUBLIC kverdict_messages gRPC::grpc++)
 kverdict_reuse_headers(kverdict_stubs kverdict_grpc_headers)
 
-add_library(kverdict_decide STATIC decide.cc version.cc)
+add_library(kverdict_decide STATIC decide.cc status_details.cc version.cc)
 target_include_directories(kverdict_decide PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(kverdict_decide PUBLIC kverdict::kverdict)
 set_property(SOURCE version.cc PROPERTY COMPILE_DEFINITIONS KVERDICT_VERSION="${PROJECT_VERSION}")

@@ -8,6 +8,7 @@
 #include "kverdict/remediation.h"
 #include "kverdict/restrictions.h"
 #include "values/errors.h"
+#include "values/interruption.h"
 #include "values/time.h"
 
 namespace kverdict::service {
@@ -88,13 +89,14 @@ absl::Status Decide(v1::BatchDecideRequest& request, v1::BatchDecideResponse& re
                     const std::function<bool()>& cancelled) {
   SetTimestamp(absl::Now(), *response.mutable_evaluate_time());
   response.mutable_results()->Reserve(request.requests_size());
+  InterruptionScope scope(cancelled);
   for (v1::DecisionRequest& item : *request.mutable_requests()) {
-    if (cancelled && cancelled()) return absl::CancelledError("the caller has given up");
+    if (scope.Ask()) break;
     v1::DecisionResult& result = *response.add_results();
     const absl::Status status = DecideItem(response.evaluate_time(), item, result);
     if (!status.ok()) *result.mutable_error() = ToError(status);
   }
-  return absl::OkStatus();
+  return scope.interrupted() ? absl::CancelledError("the caller has given up") : absl::OkStatus();
 }
 
 void FillNow(v1::DecideObjectsRequest& options) { FillFromClock(options); }

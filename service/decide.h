@@ -20,7 +20,7 @@ absl::Status Decide(v1::ExplainRestrictionsRequest& request,
 absl::Status Decide(v1::DecideObjectsRequest& request, v1::DecideObjectsResponse& response);
 
 // A bad item is a result with an error. The call fails only as CANCELLED, when `cancelled`, which
-// is asked before each item, says so.
+// is asked before each item and within a long one, says so.
 absl::Status Decide(v1::BatchDecideRequest& request, v1::BatchDecideResponse& response,
                     const std::function<bool()>& cancelled = nullptr);
 

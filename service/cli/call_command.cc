@@ -15,6 +15,7 @@
 #include "cli/output/structured.h"
 #include "cli/request_parser.h"
 #include "kube/document_count.h"
+#include "kverdict/error.h"
 #include "values/errors.h"
 #include "values/text.h"
 
@@ -28,12 +29,9 @@ int Print(const google::protobuf::Message& message, int exit_status) {
   return exit_status;
 }
 
-// `field` is given only for what is found before the call, since a server's status has none.
-int PrintRefusal(const absl::Status& status, std::string field) {
+int PrintRefusal(const absl::Status& status) {
   v1::DecisionResult result;
-  result.mutable_error()->set_code(static_cast<int>(status.code()));
-  result.mutable_error()->set_message(std::string(status.message()));
-  result.mutable_error()->set_field(std::move(field));
+  *result.mutable_error() = ToError(status);
   return Print(result, kExitUndecided);
 }
 
@@ -58,16 +56,16 @@ int Run(const Decider& decider, const std::string& method, absl::string_view jso
   Request request;
   Response response;
   absl::Status status = ParseRequest(json, request);
-  if (!status.ok()) return PrintRefusal(status, FieldOf(status));
+  if (!status.ok()) return PrintRefusal(status);
   if constexpr (std::is_same_v<Request, v1::DecideObjectsRequest>) {
     ObjectSet objects;
     status = MoveDocuments(request, objects);
-    if (!status.ok()) return PrintRefusal(status, FieldOf(status));
+    if (!status.ok()) return PrintRefusal(status);
     status = decider.Decide(objects, request, response);
   } else {
     status = decider.Call(method, request, response);
   }
-  if (!status.ok()) return IsAnswer(status) ? PrintRefusal(status, "") : Fail(status);
+  if (!status.ok()) return IsAnswer(status) ? PrintRefusal(status) : Fail(status);
   if constexpr (requires { response.results(); }) {
     return Print(response, ExitStatusOf(response.results()));
   } else {

@@ -16,6 +16,7 @@
 #include "absl/time/clock.h"
 #include "cli/input/files.h"
 #include "kverdict/v1/service.grpc.pb.h"
+#include "status_details.h"
 #include "values/errors.h"
 #include "values/text.h"
 #include "values/time.h"
@@ -59,7 +60,7 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> Credentials(
 
 absl::Status Outcome(const grpc::Status& result, absl::string_view server) {
   absl::Status status(static_cast<absl::StatusCode>(result.error_code()), result.error_message());
-  if (status.ok() || IsAnswer(status)) return status;
+  if (status.ok() || IsAnswer(status)) return service::WithDetails(status, result.error_details());
   if (absl::IsDeadlineExceeded(status)) {
     return {status.code(),
             absl::StrCat("the server at ", server, " did not answer within --timeout")};

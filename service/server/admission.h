@@ -81,6 +81,9 @@ class Admission {
   // becomes large, and stays so. If refused, it keeps the share that it had.
   absl::Status Hold(int64_t bytes);
 
+  // Makes the call large, however little it holds.
+  absl::Status BecomeLarge() { return TakeSlot(/*large=*/true); }
+
   // Gives back the bytes of a call that has freed them.
   void ReturnBytes();
 

@@ -3,29 +3,54 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "kverdict/v1/service.pb.h"
 #include "server/call.h"
+#include "values/interruption.h"
 
 namespace kverdict::server {
 
-// Counts an answer of many results against the limits while it grows. It can far outgrow its
-// request: checks may select the same machines, and each container may break each LimitRange.
+// How an attempt to answer a call has ended, if not with an error.
+enum class Attempt : uint8_t {
+  kAnswered,
+  kNeedsPool,  // Too much for a receiving thread. The call is now large: start again on the pool.
+};
+
+// Counts an answer against the limits while it grows. It can far outgrow its request: checks may
+// select the same machines, and each container may break each LimitRange.
 class AnswerMeter {
  public:
-  // The call holds `request_bytes` besides its answer.
-  AnswerMeter(Call& call, int64_t request_bytes) : call_(call), request_bytes_(request_bytes) {}
+  using Results = google::protobuf::RepeatedPtrField<v1::DecisionResult>;
 
-  // Counts the results that are new. True if the call is refused, or is large and abandoned.
-  bool MustStop(const google::protobuf::RepeatedPtrField<v1::DecisionResult>& results);
+  // The call holds `request_bytes` besides its answer. `results` is the answer, if it has many.
+  // Make and use the meter on the thread that decides.
+  AnswerMeter(Call& call, int64_t request_bytes, const Results* results = nullptr);
 
-  // Why MustStop was last true; else OK.
-  const absl::Status& status() const { return status_; }
+  // For an InterruptionScope. True if the call is refused, is large and abandoned, or needs the
+  // pool. The last result may be unfinished.
+  bool MustStop();
+
+  // Why MustStop was true.
+  absl::StatusOr<Attempt> WhyStopped() const;
+
+  // Counts all of a finished answer of many results.
+  absl::Status Finish();
 
  private:
+  void MeasureResults(int count);
+  absl::Status Hold(int64_t answer_bytes);
+
   Call& call_;
   const int64_t request_bytes_;
-  int64_t answer_bytes_ = 0;
-  int counted_ = 0;
+  const Results* const results_;
+  const bool on_pool_;
+  const Effort start_ = EffortSoFar();
+
+  int measured_results_ = 0;
+  int64_t measured_bytes_ = 0;
+  // Readings of Effort::answer_bytes: at the last MustStop, and where the measured results end.
+  int64_t written_last_time_ = start_.answer_bytes;
+  int64_t written_when_measured_ = start_.answer_bytes;
   absl::Status status_;
 };
 

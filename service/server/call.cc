@@ -3,6 +3,8 @@
 #include <chrono>
 #include <string>
 
+#include "status_details.h"
+
 namespace kverdict::server {
 
 absl::Status Abandoned(const grpc::ServerContextBase& context) {
@@ -33,7 +35,8 @@ void Call::Record(const Outcome& outcome, int item) {
 
 grpc::Status Call::Conclude(const absl::Status& status) const {
   method_.metrics.Handled(status.code(), start_);
-  return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())};
+  return {static_cast<grpc::StatusCode>(status.code()), std::string(status.message()),
+          service::StatusDetails(status)};
 }
 
 void Call::CancelAsIdle() {

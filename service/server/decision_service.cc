@@ -9,6 +9,7 @@
 #include "server/unary_call.h"
 #include "server/wire.h"
 #include "values/errors.h"
+#include "values/interruption.h"
 
 namespace kverdict::server {
 namespace {
@@ -19,33 +20,39 @@ using Generated = v1::DecisionService;
 using Reactor = grpc::ServerUnaryReactor;
 
 template <v1::Decision kDecision, typename Request, typename Response>
-absl::Status HandleTyped(UnaryCall& unary) {
+absl::StatusOr<Attempt> HandleTyped(UnaryCall& unary) {
   ScratchArena arena;
   auto& request = arena.New<Request>();
   auto& response = arena.New<Response>();
   KVERDICT_RETURN_IF_ERROR(unary.Parse(request));
-  if (absl::Status decided = service::Decide(request, response); !decided.ok()) {
+  AnswerMeter meter(unary.call(), unary.call().admission().bytes());
+  const std::function<bool()> must_stop = [&meter] { return meter.MustStop(); };
+  const InterruptionScope scope(must_stop);
+  absl::Status decided = service::Decide(request, response);
+  if (scope.interrupted()) return meter.WhyStopped();
+  if (!decided.ok()) {
     unary.call().Record(OutcomeOf(kDecision, ToError(decided)));
     return decided;
   }
   KVERDICT_RETURN_IF_ERROR(unary.Respond(response));
   unary.call().Record(OutcomeOf(response));
-  return absl::OkStatus();
+  return Attempt::kAnswered;
 }
 
-absl::Status HandleBatch(UnaryCall& unary) {
+absl::StatusOr<Attempt> HandleBatch(UnaryCall& unary) {
   Call& call = unary.call();
   ScratchArena arena;
   auto& request = arena.New<v1::BatchDecideRequest>();
   auto& response = arena.New<v1::BatchDecideResponse>();
   KVERDICT_RETURN_IF_ERROR(unary.Parse(request));
   KVERDICT_RETURN_IF_ERROR(call.resources().limits.CheckBatchItems(request.requests_size()));
-  AnswerMeter meter(call, call.admission().bytes());
-  const auto must_stop = [&] { return meter.MustStop(response.results()); };
-  if (!service::Decide(request, response, must_stop).ok()) return meter.status();
+  AnswerMeter meter(call, call.admission().bytes(), &response.results());
+  const auto must_stop = [&meter] { return meter.MustStop(); };
+  if (!service::Decide(request, response, must_stop).ok()) return meter.WhyStopped();
+  KVERDICT_RETURN_IF_ERROR(meter.Finish());
   KVERDICT_RETURN_IF_ERROR(unary.Respond(response));
   for (int i = 0; i < response.results_size(); ++i) call.Record(OutcomeOf(response.results(i)), i);
-  return absl::OkStatus();
+  return Attempt::kAnswered;
 }
 
 constexpr UnaryCall::Handler kHandleRemediation =

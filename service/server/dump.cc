@@ -8,7 +8,6 @@
 #include "decide.h"
 #include "kube/document_count.h"
 #include "kverdict/error.h"
-#include "server/answer_meter.h"
 #include "server/parsed_size.h"
 #include "server/wire.h"
 #include "values/errors.h"
@@ -133,37 +132,35 @@ absl::Status Dump::TakeOptions(v1::DecideObjectsRequest& request) {
   return absl::OkStatus();
 }
 
-absl::Status Dump::DecideWithinLimits(v1::DecideObjectsResponse& response) {
-  const Admission& admission = call_.admission();
-  const bool began_large = admission.is_large();
-  AnswerMeter meter(call_, options_bytes_ + static_cast<int64_t>(objects_.bytes_held()));
-  const auto must_stop = [&] {
-    return meter.MustStop(response.results()) || admission.is_large() != began_large;
-  };
-  absl::Status decided = objects_.Decide(options_, response, must_stop);
-  if (!decided.ok() && !absl::IsCancelled(decided)) return decided;
-  if (decided.ok()) must_stop();  // For the last result.
-  KVERDICT_RETURN_IF_ERROR(meter.status());
-  return call_.Abandoned();
+absl::StatusOr<Attempt> Dump::DecideWithinLimits(v1::DecideObjectsResponse& response) {
+  AnswerMeter meter(call_, options_bytes_ + static_cast<int64_t>(objects_.bytes_held()),
+                    &response.results());
+  const absl::Status decided =
+      objects_.Decide(options_, response, [&meter] { return meter.MustStop(); });
+  if (absl::IsCancelled(decided)) return meter.WhyStopped();
+  KVERDICT_RETURN_IF_ERROR(decided);
+  KVERDICT_RETURN_IF_ERROR(meter.Finish());
+  KVERDICT_RETURN_IF_ERROR(call_.Abandoned());
+  return Attempt::kAnswered;
 }
 
-absl::StatusOr<std::deque<grpc::ByteBuffer>> Dump::Decide() {
+absl::StatusOr<Attempt> Dump::Decide(std::deque<grpc::ByteBuffer>& answer) {
   if (stated_documents_) {
     KVERDICT_RETURN_IF_ERROR(kube::CheckDocumentCount(*stated_documents_, documents_));
   }
   service::FillNow(options_);
   ScratchArena arena;
   auto& response = arena.New<v1::DecideObjectsResponse>();
-  const bool began_large = call_.admission().is_large();
-  KVERDICT_RETURN_IF_ERROR(DecideWithinLimits(response));
-  if (call_.admission().is_large() != began_large) return std::deque<grpc::ByteBuffer>();
+  absl::StatusOr<Attempt> attempt = DecideWithinLimits(response);
+  if (!attempt.ok() || *attempt == Attempt::kNeedsPool) return attempt;
 
   FailOversizedResults(call_.resources().limits, response);
   for (const v1::DecisionResult& result : response.results()) call_.Record(OutcomeOf(result));
   for (const v1::Finding& warning : response.warnings()) {
     call_.resources().metrics.CountRule(warning.rule());
   }
-  return Split(response);
+  answer = Split(response);
+  return Attempt::kAnswered;
 }
 
 void Dump::Clear() {

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "kverdict/objects.h"
 #include "kverdict/v1/service.pb.h"
+#include "server/answer_meter.h"
 #include "server/call.h"
 
 namespace kverdict::server {
@@ -26,16 +27,15 @@ class Dump {
   // Takes in a message that was admitted.
   absl::Status Add(const grpc::ByteBuffer& message);
 
-  // Decides, records the decisions, and returns the messages of the answer: at least one. If the
-  // answer turns out to make a small call large, it returns none: ask again on the pool.
-  absl::StatusOr<std::deque<grpc::ByteBuffer>> Decide();
+  // Decides, records the decisions, and gives the messages of the answer: at least one.
+  absl::StatusOr<Attempt> Decide(std::deque<grpc::ByteBuffer>& answer);
 
   // Frees the objects. Nothing else may be called afterwards.
   void Clear();
 
  private:
   absl::Status TakeOptions(v1::DecideObjectsRequest& request);
-  absl::Status DecideWithinLimits(v1::DecideObjectsResponse& response);
+  absl::StatusOr<Attempt> DecideWithinLimits(v1::DecideObjectsResponse& response);
   int64_t BytesHeld() const;
 
   Call& call_;

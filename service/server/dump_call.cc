@@ -66,10 +66,9 @@ class DumpCall final : public StreamReactor {
   }
 
   void Decide() {
-    absl::StatusOr<std::deque<grpc::ByteBuffer>> answer = dump_.Decide();
-    if (!answer.ok()) return Fail(answer.status());
-    if (answer->empty()) return Run(&DumpCall::Decide);
-    answer_ = *std::move(answer);
+    const absl::StatusOr<Attempt> attempt = dump_.Decide(answer_);
+    if (!attempt.ok()) return Fail(attempt.status());
+    if (*attempt == Attempt::kNeedsPool) return Run(&DumpCall::Decide);
     dump_.Clear();
     int64_t bytes = 0;
     for (const grpc::ByteBuffer& part : answer_) bytes += static_cast<int64_t>(part.Length());

@@ -1,5 +1,6 @@
 #include "server/log_queue.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -69,6 +70,11 @@ void LogQueue::Push(absl::string_view line, size_t capacity) {
   if (state_->waiting.size() + line.size() > capacity) return state_->on_drop(1);
   if (state_->waiting.empty()) state_->changed.notify_all();
   state_->waiting.append(line.data(), line.size());
+}
+
+void LogQueue::Redirect(int descriptor) {
+  dup3(descriptor, state_->descriptor, O_CLOEXEC);
+  close(descriptor);
 }
 
 void LogQueue::WriteUntilClosed(const std::shared_ptr<State>& state) {

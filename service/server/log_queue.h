@@ -25,6 +25,9 @@ class LogQueue {
   // Queues `line`, which ends in a newline, unless more than `capacity` bytes would then wait.
   void Push(absl::string_view line, size_t capacity = kCapacity);
 
+  // Takes over `descriptor`, and writes there from the next write on.
+  void Redirect(int descriptor);
+
  private:
   // Shared with the thread, which outlives the queue when it is stuck in write().
   struct State;

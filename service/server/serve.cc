@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <system_error>
@@ -28,21 +29,31 @@ namespace kverdict::server {
 namespace {
 
 constexpr int kCannotStart = 2;
+// How long calls that were cancelled at --drain-timeout have to notice it.
+constexpr absl::Duration kExitGrace = absl::Seconds(2);
 
-// SIGTERM and SIGINT, blocked in this thread and in all that it starts, and taken by waiting.
-class StopSignals {
+// SIGTERM, SIGINT and SIGHUP, blocked in this thread and in all that it starts, and taken by
+// waiting.
+class Signals {
  public:
-  StopSignals() {
+  Signals() {
     sigemptyset(&signals_);
     sigaddset(&signals_, SIGTERM);
     sigaddset(&signals_, SIGINT);
+    sigaddset(&signals_, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
   }
 
-  void WaitUntil(absl::Time deadline) const {
+  // Returns early at SIGTERM or SIGINT.
+  void WaitUntil(absl::Time deadline, absl::FunctionRef<void()> on_hang_up) const {
     for (absl::Time now = absl::Now(); now < deadline; now = absl::Now()) {
       const timespec left = absl::ToTimespec(std::min(deadline - now, absl::Hours(1)));
-      if (sigtimedwait(&signals_, nullptr, &left) > 0) return;
+      const int signal = sigtimedwait(&signals_, nullptr, &left);
+      if (signal == SIGHUP) {
+        on_hang_up();
+      } else if (signal > 0) {
+        return;
+      }
     }
   }
 
@@ -78,18 +89,20 @@ class Server {
  public:
   explicit Server(const ServeOptions& options) : options_(options) {}
 
-  int Run(const StopSignals& signals) {
+  int Run(const Signals& signals) {
     if (const absl::Status started = Start(); !started.ok()) {
       log_.Write(JsonLine("error", started.message()));
       return kCannotStart;
     }
     Announce();
-    signals.WaitUntil(absl::InfiniteFuture());
+    const auto on_hang_up = [this] { OnHangUp(); };
+    signals.WaitUntil(absl::InfiniteFuture(), on_hang_up);
 
     listener_.ReportNotServing();
     probe_listener_.ReportNotServing();
     log_.Write(JsonLine("info", "draining").Number("calls_in_flight", limits_.calls_in_flight()));
-    signals.WaitUntil(absl::Now() + options_.drain_delay);
+    signals.WaitUntil(absl::Now() + options_.drain_delay, on_hang_up);
+    ExitAnywayAfter(options_.drain_timeout + kExitGrace);
     listener_.Drain(options_.drain_timeout, [this] { return limits_.calls_in_flight() > 0; });
     log_.Write(JsonLine("info", "stopped"));
     return 0;
@@ -133,8 +146,32 @@ class Server {
       const std::string why = std::generic_category().message(errno);
       return InvalidField("--decision-log", absl::StrCat("cannot open ", Quoted(path), ": ", why));
     }
-    resources_.decision_log = &decision_file_.emplace(file, count_dropped_lines_);
+    if (decision_file_.has_value()) {
+      decision_file_->Redirect(file);
+    } else {
+      resources_.decision_log = &decision_file_.emplace(file, count_dropped_lines_);
+    }
     return absl::OkStatus();
+  }
+
+  void OnHangUp() {
+    if (const absl::Status opened = decision_file_ ? OpenDecisionLog() : absl::OkStatus();
+        !opened.ok()) {
+      log_.Write(JsonLine("error", absl::StrCat(opened.message(), "; keeping the old file")));
+    }
+    log_.Write(JsonLine("info", "hangup"));
+  }
+
+  // Whatever a thread is stuck in, the process ends.
+  void ExitAnywayAfter(absl::Duration time) {
+    exit_timer_.emplace(time, [this] {
+      log_.Write(JsonLine("warning", "stopped without waiting for all threads")
+                     .Number("calls_in_flight",
+                             static_cast<int64_t>(metrics_.small_calls_in_flight.Value() +
+                                                  metrics_.large_calls_in_flight.Value())));
+      absl::SleepFor(absl::Milliseconds(200));  // For the logs' own threads.
+      std::_Exit(0);
+    });
   }
 
   void Announce() {
@@ -161,6 +198,7 @@ class Server {
   };
   Log log_{count_dropped_lines_};
   std::optional<LogQueue> decision_file_;
+  std::optional<Ticker> exit_timer_;
   MetricsEndpoint metrics_endpoint_;
   TlsFiles tls_files_{options_, metrics_, log_};
   Limits limits_{options_, metrics_};
@@ -176,7 +214,7 @@ class Server {
 }  // namespace
 
 int Serve(const ServeOptions& options) {
-  const StopSignals signals;
+  const Signals signals;
   // A log sink that has closed, or has reached a file size limit, must not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -28,15 +28,23 @@ grpc::ServerUnaryReactor* UnaryCall::Start(const Method& method,
   auto* unary = new UnaryCall(method, context, request, response);
   if (const absl::Status admitted = unary->Admit(); !admitted.ok()) {
     unary->EndHere(admitted);
-  } else if (unary->call_.admission().is_large()) {
-    method.resources.pool.Submit([unary, handler] {
-      const absl::Status abandoned = unary->call_.Abandoned();
-      unary->End(abandoned.ok() ? handler(*unary) : abandoned);
-    });
+    return unary;
+  }
+  const absl::StatusOr<Attempt> attempt =
+      unary->call_.admission().is_large() ? Attempt::kNeedsPool : handler(*unary);
+  if (attempt.ok() && *attempt == Attempt::kNeedsPool) {
+    unary->RunOnPool(handler);
   } else {
-    unary->EndHere(handler(*unary));
+    unary->EndHere(attempt.status());
   }
   return unary;
+}
+
+void UnaryCall::RunOnPool(Handler handler) {
+  call_.resources().pool.Submit([this, handler] {
+    const absl::Status abandoned = call_.Abandoned();
+    End(abandoned.ok() ? handler(*this).status() : abandoned);
+  });
 }
 
 absl::Status UnaryCall::Admit() {

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "absl/status/status.h"
+#include "server/answer_meter.h"
 #include "server/call.h"
 #include "server/idle_timer.h"
 #include "server/wire.h"
@@ -19,7 +20,7 @@ namespace kverdict::server {
 class UnaryCall final : public grpc::ServerUnaryReactor {
  public:
   // The part that knows the types: it calls Parse, decides, calls Respond and records.
-  using Handler = absl::Status (*)(UnaryCall&);
+  using Handler = absl::StatusOr<Attempt> (*)(UnaryCall&);
 
   static grpc::ServerUnaryReactor* Start(const Method& method, grpc::CallbackServerContext& context,
                                          const grpc::ByteBuffer& request,
@@ -34,6 +35,7 @@ class UnaryCall final : public grpc::ServerUnaryReactor {
             const grpc::ByteBuffer& request, grpc::ByteBuffer& response);
 
   absl::Status Admit();
+  void RunOnPool(Handler handler);
   void EndHere(const absl::Status& status);
   void End(const absl::Status& status);
 

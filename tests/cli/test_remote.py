@@ -65,6 +65,14 @@ def test_call_prints_what_it_does_in_process(server, rpc, request_fields):
     assert kverdict(*command, "--server", server.address, stdin=request) == local
 
 
+def test_call_names_the_field_of_an_impossible_fact(server):
+    command = ["call", "ComputeMcmReplicas", "-f", "-"]
+    request = json.dumps({"machines": {"machineObjects": -1}})
+    for flags in ([], ["--server", server.address]):
+        outcome = kverdict(*command, *flags, stdin=request)
+        assert (outcome.status, outcome.json["error"]["field"]) == (1, "machines.machine_objects")
+
+
 class Recorder(service_pb2_grpc.DecisionServiceServicer):
     def __init__(self):
         self.requests = []

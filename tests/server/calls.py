@@ -3,9 +3,11 @@
 import contextlib
 import json
 import queue
+import re
 import subprocess
 import threading
 import time
+from pathlib import Path
 
 import grpc
 import pytest
@@ -134,6 +136,11 @@ def wait_for_calls(server, small=0, large=0):
         return server.metric("kverdict_calls_in_flight", size=size)
 
     wait_until(lambda: (in_flight("small"), in_flight("large")) == (small, large))
+
+
+def peak_memory(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s+(\d+) kB", status)[1]) * KIB
 
 
 def handled(server, method, code):

@@ -224,3 +224,33 @@ def test_a_client_may_ping_every_second_without_a_call(server):
         time.sleep(5.5)  # By default gRPC hangs up at the fourth ping.
         client.channel.unsubscribe(states.append)
         assert states == [grpc.ChannelConnectivity.READY]
+
+
+def test_sighup_ends_neither_the_server_nor_its_drain_delay(binary):
+    with Server(binary, "--drain-delay", "1h") as server, Client(server.address) as client:
+        server.process.send_signal(signal.SIGHUP)
+        server.wait_for_log("hangup")
+        assert client.health() == SERVING
+        server.process.terminate()
+        server.wait_for_log("draining")
+        server.process.send_signal(signal.SIGHUP)
+        wait_until(lambda: len(log_lines(server.log(), "hangup")) == 2)
+        assert Client(server.address).answers()
+
+
+def test_sighup_opens_the_decision_log_again_or_keeps_the_old_file(binary, tmp_path):
+    path = tmp_path / "decisions"
+    with Server(binary, "--decision-log", path) as server, Client(server.address) as client:
+        for count, blocked in [(1, True), (2, False)]:
+            if blocked:
+                old = path.rename(tmp_path / "old")
+                path.mkdir()
+            else:
+                path.rmdir()
+            server.process.send_signal(signal.SIGHUP)
+            wait_until(lambda count=count: len(log_lines(server.log(), "hangup")) == count)
+            assert client.answers()
+            written = old if blocked else path
+            wait_until(lambda written=written: log_lines(written.read_text(), "decision"))
+        assert server.log().count("keeping the old file") == 1
+    assert len(log_lines(old.read_text(), "decision")) == 1

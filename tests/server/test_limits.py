@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 from pathlib import Path
 
 import pytest
@@ -23,6 +22,7 @@ from calls import (
     machines,
     names,
     numbered,
+    peak_memory,
     remediation,
     wait_for_calls,
     wait_until,
@@ -173,11 +173,6 @@ def test_a_dump_counts_its_objects_when_they_outweigh_its_text(start):
     items = ",".join(["{}"] * 9000)
     text = f'{{"apiVersion": "v1", "kind": "NodeList", "items": [{items}]}}'
     assert_refused(server, "max-bytes-in-flight", client.decide, Part(documents=[text]))
-
-
-def peak_memory(server):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s+(\d+) kB", status)[1]) * KIB
 
 
 def test_a_document_is_refused_before_it_takes_the_memory(start):

@@ -1,0 +1,117 @@
+"""Calls that cost far more than their size suggests."""
+
+import json
+
+import pytest
+from calls import (
+    KIB,
+    MIB,
+    Batch,
+    Client,
+    Code,
+    OpenDump,
+    Part,
+    fails,
+    handled,
+    numbered,
+    peak_memory,
+    remediation,
+    wait_for_calls,
+    wait_until,
+)
+
+from kverdict.v1 import restrictions_pb2
+from support.server import Server
+
+
+def breaches(containers):
+    """Each container breaks each of 24 LimitRanges, whose names are long."""
+    bounds = [("min", 20, "G"), ("max", 90, "G"), ("max_limit_request_ratio", 2, "")]
+    ranges = [
+        {
+            "type": "LIMIT_RANGE_TYPE_CONTAINER",
+            "origin": f"LimitRange/{key}{i}".ljust(500, "a"),
+            key: {"cpu": f"{base + i}", "memory": f"{base + i}{unit}"},
+        }
+        for i in range(8)
+        for key, base, unit in bounds
+    ]
+    wanted = {"cpu_request": "1", "memory_request": "1G"}
+    wanted |= {"cpu_limit": "200", "memory_limit": "200G"}
+    return restrictions_pb2.ExplainRestrictionsRequest(
+        now={"seconds": 1_800_000_000},
+        kind="WORKLOAD_KIND_DEPLOYMENT",
+        limit_ranges=ranges,
+        containers=[{"name": f"{i:x}", "recommended": wanted} for i in range(containers)],
+    )
+
+
+@pytest.mark.parametrize("in_batch", [False, True])
+def test_a_small_call_is_stopped_before_it_has_built_a_huge_answer(binary, in_batch):
+    request = breaches(1000)
+    assert request.ByteSize() < 128 * KIB
+    with Server(binary, "--max-bytes-in-flight", "2MiB") as server:
+        client = Client(server.address)
+        call = client.BatchDecide if in_batch else client.ExplainRestrictions
+        before = peak_memory(server)
+        request = Batch(requests=[{"restrictions": request}]) if in_batch else request
+        assert fails(Code.RESOURCE_EXHAUSTED, call, request).startswith("max-bytes-in-flight: ")
+        # Whole, the answer takes over 100 MiB. ASan keeps what is freed.
+        assert peak_memory(server) - before < 64 * MIB
+        assert server.metric("kverdict_decisions_total") == 0
+
+
+@pytest.mark.parametrize("in_batch", [False, True])
+def test_a_small_call_that_moves_to_the_pool_is_answered_whole_and_counted_once(binary, in_batch):
+    request = remediation(10_000, node_state="NODE_STATE_DELETED")
+    for index, machine in enumerate(request.machines):
+        machine.name = str(index)
+    assert request.ByteSize() < 128 * KIB
+    options = [("grpc.max_receive_message_length", -1)]
+    with Server(binary) as server, Client(server.address, options=options) as client:
+        if in_batch:
+            (result,) = client.BatchDecide(Batch(requests=[{"remediation": request}])).results
+            response = result.remediation
+        else:
+            response = client.EvaluateRemediation(request)
+        assert len(response.machines) == response.counts.total == 10_000
+        assert server.metric("kverdict_decisions_total") == 1
+        wait_for_calls(server)
+        assert server.metric("kverdict_bytes_in_flight") == 0
+
+
+def slow_subject(size):
+    """A dump of one workload, each of whose affinity terms must be tried on each Node."""
+
+    def document(api_version, kind, name, **fields):
+        metadata = {"name": name, "labels": {"zone": "a"}}
+        return json.dumps({"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields})
+
+    terms = [
+        {"matchExpressions": [{"key": "zone", "operator": "NotIn", "values": ["a", other]}]}
+        for other in numbered(size)
+    ]
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
+    pod = {"containers": [{"name": "c"}], "affinity": {"nodeAffinity": required}}
+    advice = {
+        "targetRef": {"kind": "Deployment", "name": "web"},
+        "containers": [{"name": "c", "requests": {"cpu": "2"}}],
+    }
+    status = {"allocatable": {"cpu": "8", "memory": "32Gi"}}
+    workload = [
+        document("apps/v1", "Deployment", "web", spec={"template": {"spec": pod}}),
+        document("kverdict.dev/v1", "Recommendation", "web", spec=advice),
+    ]
+    nodes = [document("v1", "Node", name, status=status) for name in numbered(size)]
+    return Part(documents=workload), Part(documents=nodes)
+
+
+def test_one_subject_does_not_outlive_its_call(binary):
+    # Decided to its end, it takes longer than this test waits.
+    with Server(binary) as server, Client(server.address) as client:
+        with OpenDump(client, *slow_subject(20_000)) as dump:
+            dump.close()
+            wait_until(lambda: server.metric("process_cpu_seconds_total") > 3)
+        wait_for_calls(server)
+        assert handled(server, "DecideObjects", "Canceled") == 1
+        assert server.metric("kverdict_decisions_total") == 0
