@@ -18,7 +18,7 @@ import (
 )
 
 // A Client is safe for concurrent use; make one and keep it. A call that fails returns no response,
-// and an error that [status.Code] understands.
+// and a [*CallError], which [status.Code] understands.
 type Client struct {
 	conn   *grpc.ClientConn
 	stub   kverdictv1.DecisionServiceClient
@@ -102,9 +102,9 @@ func unary[Request, Response any](
 	var header metadata.MD
 	response, err := call(ctx, request, grpc.Header(&header))
 	if cutOff(header, err) {
-		return call(ctx, request)
+		response, err = call(ctx, request)
 	}
-	return response, err
+	return response, asCallError(err)
 }
 
 // cutOff reports whether the server went away after it had begun to answer. gRPC does not retry such

@@ -86,6 +86,9 @@ func askRemediation(t *testing.T, client *Client) {
 	got, err = client.EvaluateRemediation(t.Context(), &pb.EvaluateRemediationRequest{})
 	expect(t, status.Code(err), codes.InvalidArgument)
 	expect(t, got, nil)
+	callErr, _ := errors.AsType[*CallError](err)
+	expect(t, callErr.Field, "policy")
+	expect(t, err.Error(), callErr.Unwrap().Error())
 }
 
 func askReplicas(t *testing.T, client *Client) {

@@ -86,7 +86,7 @@ func (c *Client) DecideObjects(ctx context.Context, query Query, objects ...runt
 	if cutOff(header, err) {
 		answer, _, err = c.exchange(ctx, requests)
 	}
-	return answer, err
+	return answer, asCallError(err)
 }
 
 func split(query Query, documents []string) []*kverdictv1.DecideObjectsRequest {
