@@ -84,12 +84,14 @@ def slow_subject(size):
     """A dump of one workload, each of whose affinity terms must be tried on each Node."""
 
     def document(api_version, kind, name, **fields):
-        metadata = {"name": name, "labels": {"zone": "a"}}
+        metadata = {"name": name, "labels": {"zone": "a", "host": name}}
         return json.dumps({"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields})
 
+    def avoid(key, value):
+        return {"key": key, "operator": "NotIn", "values": [value]}
+
     terms = [
-        {"matchExpressions": [{"key": "zone", "operator": "NotIn", "values": ["a", other]}]}
-        for other in numbered(size)
+        {"matchExpressions": [avoid("host", host), avoid("zone", "a")]} for host in numbered(size)
     ]
     required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
     pod = {"containers": [{"name": "c"}], "affinity": {"nodeAffinity": required}}
