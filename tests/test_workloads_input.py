@@ -286,8 +286,16 @@ def test_every_error_points_at_the_field_that_was_spoilt(server, kind):
     assert refused > 0
 
 
-def test_only_jvm_variables_reach_a_server(binary):
+def test_only_heap_flags_reach_a_server(binary):
     received = []
+    dump = complete_dump()
+    container = dump["Deployment"]["spec"]["template"]["spec"]["containers"][0]
+    container["env"] += [
+        {"name": "HEAP", "value": "3g"},
+        {"name": "JAVA_TOOL_OPTIONS", "value": "-Dkey=hunter2 -Xmxhunter2 -Xms16m"},
+        {"name": "ES_JAVA_OPTS", "value": "-Dkey=$(PASSWORD) -Xmx$(HEAP)"},
+    ]
+    container["command"] = ["sh", "-c", "app --key hunter2 $(PASSWORD) -Xmx$(PASSWORD)"]
 
     class Recorder(service_pb2_grpc.DecisionServiceServicer):
         def DecideObjects(self, requests, context):
@@ -301,7 +309,7 @@ def test_only_jvm_variables_reach_a_server(binary):
     try:
         subprocess.run(
             [binary, "explain", "-f", "-", "--server", f"127.0.0.1:{port}"],
-            input=json.dumps(list(complete_dump().values())).encode(),
+            input=json.dumps(list(dump.values())).encode(),
             capture_output=True,
             timeout=60,
             check=False,
@@ -309,7 +317,7 @@ def test_only_jvm_variables_reach_a_server(binary):
     finally:
         recorder.stop(None)
     sent = "".join(received)
-    assert "-Xms32m" in sent
+    assert all(flag in sent for flag in ("-Xms32m", "-Xms16m", "-Xmx3g", "-Xmx64m"))
     assert "PASSWORD" not in sent
     assert "hunter2" not in sent
 

@@ -42,11 +42,6 @@ const FieldSet* FieldSet::Member(absl::string_view key) const {
   return by_prefix;
 }
 
-bool FieldSet::ReadsItem(absl::string_view name) const {
-  return !filters_items() ||
-         std::find(item_names_.begin(), item_names_.end(), name) != item_names_.end();
-}
-
 bool FieldSet::DeclareMembers(absl::string_view& text) {
   text = absl::StripLeadingAsciiWhitespace(text);
   if (text.empty() || text[0] == '}') return true;
@@ -66,12 +61,7 @@ bool FieldSet::DeclareMember(absl::string_view& text) {
   FieldSet& member = known != members_.end() ? *known : members_.emplace_back();
   member.key_ = key;
   member.prefix_ = prefix;
-  if (ConsumeSymbol(text, "[")) {
-    do {
-      member.item_names_.push_back(ConsumeWord(text));
-    } while (ConsumeSymbol(text, "|"));
-    if (!ConsumeSymbol(text, "]")) return false;
-  }
+  if (ConsumeSymbol(text, "[heap]")) member.heap_flags_only_ = true;
   if (ConsumeSymbol(text, "{")) return member.DeclareMembers(text) && ConsumeSymbol(text, "}");
   member.whole_ = true;
   return true;

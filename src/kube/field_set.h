@@ -13,7 +13,7 @@ namespace kverdict::kube {
 //   spec{replicas,selector}       these members, whole; a selection applies to each item of a list
 //   providerSpec{value{}}         only whether `value` is there
 //   annotations{example.com/*}    the members whose key has this prefix
-//   env[A|B]{name,value}          the items with one of these names; the others become {}
+//   containers[heap]{name,env}    containers, with only heap flags left in command, args and env
 class FieldSet {
  public:
   // Adds to the set. `declaration` must outlive it. False if the text is malformed.
@@ -22,9 +22,8 @@ class FieldSet {
   // What is read of the member `key`. Null if nothing is.
   const FieldSet* Member(absl::string_view key) const;
 
-  // Whether the list item with this `name` is read.
-  bool ReadsItem(absl::string_view name) const;
-  bool filters_items() const { return !item_names_.empty(); }
+  // Whether this is a container whose `command`, `args` and `env` are cut down to heap flags.
+  bool heap_flags_only() const { return heap_flags_only_; }
 
   // The key of this member as it was declared. Empty if it was not declared by its full name.
   absl::string_view key() const { return prefix_ ? "" : key_; }
@@ -36,7 +35,7 @@ class FieldSet {
   absl::string_view key_;
   bool prefix_ = false;
   bool whole_ = false;
-  std::vector<absl::string_view> item_names_;
+  bool heap_flags_only_ = false;
   std::vector<FieldSet> members_;
 };
 

@@ -5,13 +5,16 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <string>
 
 #include "absl/strings/str_cat.h"
+#include "restrictions/jvm.h"
 
 namespace kverdict::kube {
 namespace {
 
 using Type = Json::Type;
+using ::kverdict::restrictions::HeapFlags;
 using simdjson::dom::element_type;
 
 bool KeyBefore(const Json& a, const Json& b) { return a.key() < b.key(); }
@@ -65,7 +68,9 @@ Json Reducer::ReduceNumber(simdjson::dom::element number) {
 }
 
 void Reducer::PushMembers(simdjson::dom::object object, const FieldSet& fields) {
+  if (fields.heap_flags_only()) PushHeapFlags(object);
   for (const auto [key, value] : object) {
+    if (fields.heap_flags_only() && (key == "env" || key == "command" || key == "args")) continue;
     const FieldSet* declared = fields.Member(ToAbsl(key));
     if (declared == nullptr) continue;
     const Json member = Reduce(value, *declared);
@@ -75,11 +80,64 @@ void Reducer::PushMembers(simdjson::dom::object object, const FieldSet& fields) 
 
 void Reducer::PushItems(simdjson::dom::array array, const FieldSet& fields) {
   for (const simdjson::dom::element item : array) {
-    const bool read = !fields.filters_items() || fields.ReadsItem(StringOrEmpty(item["name"]));
-    const Json reduced =
-        read ? Reduce(item, fields) : Json(Type::kObject, absl::Span<const Json>());
+    const Json reduced = Reduce(item, fields);
     stack_.push_back(reduced);
   }
+}
+
+// An environment and a command line may hold secrets, so nothing else of them is ever copied.
+void Reducer::PushHeapFlags(simdjson::dom::object container) {
+  HeapFlags flags;
+  absl::flat_hash_set<absl::string_view> kept;
+  for (const absl::string_view key : {"env", "command", "args"}) {
+    simdjson::dom::element list;
+    bool found = false;
+    for (const auto member : container) {  // Of a repeated key the last counts.
+      if (ToAbsl(member.key) != key) continue;
+      list = member.value;
+      found = true;
+    }
+    if (!found) continue;
+    if (!list.is_array()) {
+      stack_.push_back(HeapFlagsIn(list, flags).WithKey(key));
+      continue;
+    }
+    const size_t first = stack_.size();
+    const simdjson::dom::array items = list.get_array().value_unsafe();
+    for (const simdjson::dom::element item : items) {
+      const Json reduced =
+          key == "env" ? ReduceVariable(item, flags, kept) : HeapFlagsIn(item, flags);
+      stack_.push_back(reduced);
+    }
+    const Json reduced = Pop(Type::kArray, first);
+    stack_.push_back(reduced.WithKey(key));
+  }
+}
+
+// A variable becomes {} unless it has heap flags, overrides one of the `kept`, or is a JVM's own
+// and malformed.
+Json Reducer::ReduceVariable(simdjson::dom::element variable, HeapFlags& flags,
+                             absl::flat_hash_set<absl::string_view>& kept) {
+  const absl::string_view name = StringOrEmpty(variable["name"]);
+  const std::string own = flags.Define(name, StringOrEmpty(variable["value"]));
+  simdjson::dom::element value;
+  const bool malformed = variable["value"].get(value) == simdjson::SUCCESS && !value.is_string() &&
+                         ::kverdict::restrictions::IsJvmVariable(name);
+  const size_t first = stack_.size();
+  if (!name.empty() && (!own.empty() || malformed || kept.contains(name))) {
+    kept.insert(name);
+    const Json text = malformed ? HeapFlagsIn(value, flags) : Json(Type::kString, Copy(own));
+    stack_.push_back(Json(Type::kString, Copy(name)).WithKey("name"));
+    stack_.push_back(text.WithKey("value"));
+  }
+  return Pop(Type::kObject, first);
+}
+
+// What is no string keeps its type, for the reader to refuse.
+Json Reducer::HeapFlagsIn(simdjson::dom::element word, const HeapFlags& flags) {
+  if (word.is_array()) return {Type::kArray, absl::Span<const Json>()};
+  if (!word.is_string()) return Reduce(word, FieldSet());
+  return {Type::kString, Copy(flags.In(ToAbsl(word.get_string().value_unsafe())))};
 }
 
 Json Reducer::Pop(Type type, size_t first) {

@@ -3,11 +3,16 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
 #include "kube/arena.h"
 #include "kube/field_set.h"
 #include "kube/json.h"
 #include "simdjson.h"
+
+namespace kverdict::restrictions {
+class HeapFlags;
+}  // namespace kverdict::restrictions
 
 namespace kverdict::kube {
 
@@ -30,14 +35,19 @@ class Reducer {
   Json ReduceObject(simdjson::dom::object object, const FieldSet& fields,
                     absl::string_view api_version, absl::string_view kind);
 
+  Json Reduce(simdjson::dom::element element, const FieldSet& fields);
+
   // Whether a string or a container was larger than Json can hold, which spoils the copies.
   bool overflowed() const { return overflowed_; }
 
  private:
-  Json Reduce(simdjson::dom::element element, const FieldSet& fields);
   Json ReduceNumber(simdjson::dom::element number);
   void PushMembers(simdjson::dom::object object, const FieldSet& fields);
   void PushItems(simdjson::dom::array array, const FieldSet& fields);
+  void PushHeapFlags(simdjson::dom::object container);
+  Json ReduceVariable(simdjson::dom::element variable, ::kverdict::restrictions::HeapFlags& flags,
+                      absl::flat_hash_set<absl::string_view>& kept);
+  Json HeapFlagsIn(simdjson::dom::element word, const ::kverdict::restrictions::HeapFlags& flags);
   Json Pop(Json::Type type, size_t first);
   absl::string_view Copy(absl::string_view text);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "kverdict/v1/restrictions.pb.h"
 #include "restrictions/amounts.h"
 #include "restrictions/ledger.h"
+#include "restrictions/node_set.h"
 #include "restrictions/settings.h"
 #include "rules/restrictions.h"
 
@@ -29,6 +31,9 @@ inline constexpr int kMaxContainers = 1000;
 // change the answer, and listing them would make it grow as containers times objects.
 inline constexpr size_t kMaxListedPerBound = 8;
 
+// How many objects a response lists beyond the first against each container's value.
+inline constexpr int kMaxFurtherListed = 64;
+
 struct Container {
   const v1::WorkloadContainer* facts = nullptr;
   int template_index = 0;  // In `initContainers` or `containers`.
@@ -41,7 +46,11 @@ struct Container {
   Values permitted;    // `values` as step 8 first left them.
   bool frozen = false;
 
+  // A limit of 0 limits nothing, but admission sees it as set.
+  PerResource<bool> zero_limit = {};
+
   PerResource<Amount> usage;
+  Amount peak_memory;
   PerResource<Amount> vpa_min;
   PerResource<Amount> vpa_max;
   PerField<int> increases_today = {};
@@ -79,12 +88,31 @@ struct Quota {
   Field field = kCpuRequest;
   int64_t hard = 0;
   Amount used;
+  int64_t claimed = 0;
+  const v1::QuotaEntry* facts = nullptr;
+};
+
+// A quota on something that no patch changes, of which the pod takes `per_pod`, above 0.
+struct OtherQuota {
+  const v1::OtherQuotaEntry* facts = nullptr;
+  int64_t hard = 0;
+  int64_t used = 0;
+  int64_t per_pod = 0;
+};
+
+// What the LimitRanges say of one resource other than cpu and memory.
+struct OtherRanges {
+  std::vector<Range> of_container;
+  std::vector<Range> of_pod;
+  Amount default_request;
+  Amount default_limit;
 };
 
 struct HpaTarget {
   const v1::HpaTarget* facts = nullptr;
   Resource resource = kCpu;
   Amount usage;
+  int64_t milli_tolerance = 100;  // The default of Kubernetes.
 };
 
 struct Evaluation {
@@ -104,14 +132,23 @@ struct Evaluation {
   absl::Time last_decrease = absl::InfinitePast();
 
   Values defaults;  // From the LimitRanges.
+  PerField<absl::string_view> default_origins;
+  std::map<absl::string_view, OtherRanges> other_ranges;
   PerResource<std::vector<Range>> container_ranges;
   PerResource<std::vector<Range>> pod_ranges;
   std::vector<Quota> quotas;
+  std::vector<OtherQuota> other_quotas;
   // The origins of the objects that do not let a container go without a CPU limit.
   std::vector<absl::string_view> ranges_needing_cpu_limit;
   std::vector<absl::string_view> quotas_needing_cpu_limit;
-  std::vector<PerResource<int64_t>> nodes;
+  NodeSet own_nodes;
+  const NodeSet* nodes = &own_nodes;
   std::vector<HpaTarget> hpa_targets;
+
+  int further_listed = 0;
+
+  // Whether to list one more object against a value that another already holds.
+  bool MayListFurther() { return further_listed++ < kMaxFurtherListed; }
 
   bool Is(v1::WorkloadKind kind) const { return request.kind() == kind; }
   bool RunsJobs() const { return Is(v1::WORKLOAD_KIND_JOB) || Is(v1::WORKLOAD_KIND_CRON_JOB); }

@@ -106,6 +106,9 @@ void Decide(Evaluation& run, Response& response) {
 
   WriteContainers(run, response);
   WritePatches(run, response);
+  if (const Values claim = QuotaClaim(run); claim != Values()) {
+    WriteValues(claim, *response.mutable_quota_claim());
+  }
   AddNotes(run, response.patch_type() != v1::PATCH_TYPE_UNSPECIFIED);
   run.ledger.Close();
   if (!blocked && delays.first_due != kUnknownTime) {
@@ -121,20 +124,32 @@ void Decide(Evaluation& run, Response& response) {
   }
 }
 
+absl::Status Explain(const v1::ExplainRestrictionsRequest& request, const NodeSet* nodes,
+                     Response& response) {
+  response.Clear();
+  Evaluation run(request, response);
+  KVERDICT_RETURN_IF_ERROR(ReadRequest(run));
+  if (nodes != nullptr) run.nodes = nodes;
+  *response.mutable_evaluate_time() = request.now();
+  response.set_recommendation_origin(request.recommendation_origin());
+  Decide(run, response);
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+absl::Status ExplainOnNodes(const v1::ExplainRestrictionsRequest& request, const NodeSet& nodes,
+                            Response& response) {
+  return Explain(request, &nodes, response);
+}
+
 }  // namespace kverdict::restrictions
 
 namespace kverdict {
 
 absl::Status ExplainRestrictions(const v1::ExplainRestrictionsRequest& request,
                                  v1::ExplainRestrictionsResponse& response) {
-  response.Clear();
-  restrictions::Evaluation run(request, response);
-  KVERDICT_RETURN_IF_ERROR(restrictions::ReadRequest(run));
-  *response.mutable_evaluate_time() = request.now();
-  response.set_recommendation_origin(request.recommendation_origin());
-  restrictions::Decide(run, response);
-  return absl::OkStatus();
+  return restrictions::Explain(request, nullptr, response);
 }
 
 }  // namespace kverdict

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -9,12 +10,17 @@
 #include "restrictions/jvm.h"
 #include "restrictions/steps.h"
 #include "restrictions/wording.h"
+#include "values/text.h"
+#include "values/time.h"
 
 namespace kverdict::restrictions {
 namespace {
 
 constexpr double kThrottledPercent = 5;
 constexpr double kDefaultMinWasteUsd = 5;
+constexpr int64_t kJvmLimitPercent = 125;  // A JVM also uses memory outside its heap.
+constexpr int64_t kPeakPercent = 110;
+constexpr absl::Duration kOomKillHold = absl::Hours(7 * 24);
 
 // The CPU limit has no such settings.
 constexpr PerField<const Rule*> kIncreaseRules = {&rule::kCpuRequestIncreaseDisabled, nullptr,
@@ -104,7 +110,9 @@ void KeepCpuLimit(const Proposal& p, Holds& holds) {
 
 void CpuLimitRequired(const Proposal& p, Holds& holds) {
   if (!RemovesCpuLimit(p)) return;
+  int listed = 0;
   for (const absl::string_view origin : p.run.ranges_needing_cpu_limit) {
+    if (listed++ > 0 && !p.run.MayListFurther()) break;
     holds.Add(
         {.rule = rule::kLimitRange,
          .bound = p.current(),
@@ -113,7 +121,9 @@ void CpuLimitRequired(const Proposal& p, Holds& holds) {
                                 " requires a CPU limit or would put one back"),
          .remedy = "Remove cpu from the LimitRange's max, default and maxLimitRequestRatio."});
   }
+  listed = 0;
   for (const absl::string_view origin : p.run.quotas_needing_cpu_limit) {
+    if (listed++ > 0 && !p.run.MayListFurther()) break;
     holds.Add({.rule = rule::kResourceQuota,
                .bound = p.current(),
                .origin = origin,
@@ -155,26 +165,54 @@ void DaemonSetDecreaseOnly(const Proposal& p, Holds& holds) {
              .reason = "A DaemonSet's pods must fit on every node, however full it is"});
 }
 
-// A quarter more than the heap, in whole MiB, since a JVM also uses memory outside it.
-int64_t JvmLimitNeed(int64_t heap) {
-  const int64_t mebibytes = (heap * 5 + 4 * kMebibyte - 1) / (4 * kMebibyte);
+// That percentage of `bytes`, rounded up to whole MiB.
+int64_t WithMargin(int64_t bytes, int64_t percent) {
+  const int64_t mebibytes = (bytes * percent + 100 * kMebibyte - 1) / (100 * kMebibyte);
   return std::min(mebibytes * kMebibyte, kMaxQuantity);
+}
+
+// Stops a falling memory field at `need`, which follows from `measured`, and never raises it.
+void HoldAtNeed(const Proposal& p, Holds& holds, const Rule& rule, int64_t measured, int64_t need,
+                std::string reason) {
+  const Amount bound = need < Level(p.field, p.current()) ? Amount(need) : p.current();
+  Entry entry = p.EntryFor({.rule = rule, .bound = bound, .reason = std::move(reason)});
+  entry.threshold = AmountText(kMemory, measured);
+  holds.Add(bound, std::move(entry));
 }
 
 void JvmHeap(const Proposal& p, Holds& holds) {
   if (p.resource() != kMemory || !p.Falls()) return;
   const int64_t heap = JvmHeapBytes(*p.container.facts);
-  const int64_t need = IsLimit(p.field) ? JvmLimitNeed(heap) : heap;
+  const int64_t need = IsLimit(p.field) ? WithMargin(heap, kJvmLimitPercent) : heap;
   if (!p.Below(need)) return;
-  const Amount bound = need < Level(p.field, p.current()) ? Amount(need) : p.current();
   std::string reason = absl::StrCat("The JVM's heap is ", AmountText(kMemory, heap));
   if (IsLimit(p.field)) {
     absl::StrAppend(&reason, ", and with what it uses outside the heap it needs ",
                     AmountText(kMemory, need));
   }
-  Entry entry = p.EntryFor({.rule = rule::kJvmHeap, .bound = bound, .reason = std::move(reason)});
-  entry.threshold = AmountText(kMemory, heap);
-  holds.Add(bound, std::move(entry));
+  HoldAtNeed(p, holds, rule::kJvmHeap, heap, need, std::move(reason));
+}
+
+void MemoryInUse(const Proposal& p, Holds& holds) {
+  const int64_t peak = p.container.peak_memory.value_or(0);
+  const int64_t need = WithMargin(peak, kPeakPercent);
+  if (p.resource() != kMemory || !p.Falls() || !p.Below(need)) return;
+  HoldAtNeed(
+      p, holds, rule::kMemoryInUse, peak, need,
+      absl::StrCat("The container uses up to ", AmountText(kMemory, peak),
+                   " of memory, and with a tenth to spare it needs ", AmountText(kMemory, need)));
+}
+
+void RecentOomKill(const Proposal& p, Holds& holds) {
+  if (p.resource() != kMemory || !p.Falls() || !p.container.facts->has_last_oom_kill()) return;
+  const v1::WorkloadContainer::OomKill& kill = p.container.facts->last_oom_kill();
+  const std::optional<absl::Time> time = ToTime(kill.time());
+  if (time && p.run.now >= *time + kOomKillHold) return;
+  holds.Add({.rule = rule::kRecentOomKill,
+             .bound = p.current(),
+             .reason = absl::StrCat("The container was killed for lack of memory",
+                                    kill.pod().empty() ? "" : " in Pod ", Echo(kill.pod()), " at ",
+                                    time ? TimeText(*time) : "an unknown time")});
 }
 
 void WasteBelowThreshold(const Proposal& p, Holds& holds) {
@@ -198,9 +236,10 @@ void WasteBelowThreshold(const Proposal& p, Holds& holds) {
   holds.Add(p.current(), std::move(entry));
 }
 
-constexpr std::array kHolds = {IncreaseDisabled,      DecreaseDisabled, KeepCpuLimit,
-                               CpuLimitRequired,      CpuLimitRemoval,  Throttling,
-                               DaemonSetDecreaseOnly, JvmHeap,          WasteBelowThreshold};
+constexpr std::array kHolds = {
+    IncreaseDisabled, DecreaseDisabled, KeepCpuLimit,          CpuLimitRequired,
+    CpuLimitRemoval,  Throttling,       DaemonSetDecreaseOnly, JvmHeap,
+    MemoryInUse,      RecentOomKill,    WasteBelowThreshold};
 
 }  // namespace
 

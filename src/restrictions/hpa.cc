@@ -76,7 +76,7 @@ void CheckTarget(PodRound& round, const HpaTarget& target, const Group& group, C
   }
   const int64_t usage = group.without_usage == nullptr ? group.usage : target.usage.value_or(0);
   const absl::int128 utilisation = absl::int128(usage) * 100 / group.new_requests;
-  if (utilisation * 10 <= percent * 11) return;  // The autoscaler's default tolerance is a tenth.
+  if (utilisation * 1000 <= absl::int128(percent) * (1000 + target.milli_tolerance)) return;
 
   const std::string finding = absl::StrFormat("it would see %d%%", utilisation);
   if (only == nullptr && group.sidecar_usage * 100 > percent * group.sidecar_request) {

@@ -1,31 +1,16 @@
 // The guard of step 8 that keeps the pod schedulable.
 
-#include <algorithm>
-#include <functional>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/types/span.h"
 #include "restrictions/pod.h"
 #include "restrictions/wording.h"
 
 namespace kverdict::restrictions {
 namespace {
 
-using Size = PerResource<int64_t>;
-
-// The smallest or the largest of each resource, which need not be those of one node.
-template <typename Before>
-Size Extreme(absl::Span<const Size> nodes, Before before) {
-  Size extreme = nodes.front();
-  for (const Size& node : nodes) {
-    for (const Resource resource : kResources) {
-      extreme[resource] = std::min(extreme[resource], node[resource], before);
-    }
-  }
-  return extreme;
-}
+using Size = NodeSet::Size;
 
 void NodesUnknown(Evaluation& run, PodRound& round, Resource resource) {
   const Field request = RequestOf(resource);
@@ -58,17 +43,10 @@ std::string CapacityReason(bool daemon_set, Resource resource, const Size& pod, 
 
 void NodeCapacity(const Evaluation& run, PodRound& round) {
   const bool daemon_set = run.Is(v1::WORKLOAD_KIND_DAEMON_SET);
-  const Size smallest = Extreme(run.nodes, std::less<>());
-  const absl::Span<const Size> nodes =
-      daemon_set ? absl::MakeConstSpan(&smallest, 1) : absl::MakeConstSpan(run.nodes);
   const Size pod = {round.NewCharge(kCpuRequest), round.NewCharge(kMemoryRequest)};
-  const auto holds = [&pod](const Size& node) {
-    return pod[kCpu] <= node[kCpu] && pod[kMemory] <= node[kMemory];
-  };
-  if (std::any_of(nodes.begin(), nodes.end(), holds)) return;
-
-  const Size largest = Extreme(nodes, std::greater<>());
-  const bool only_together = holds(largest);
+  const Size largest = daemon_set ? run.nodes->smallest() : run.nodes->largest();
+  const bool only_together = pod[kCpu] <= largest[kCpu] && pod[kMemory] <= largest[kMemory];
+  if (daemon_set ? only_together : run.nodes->AnyHolds(pod)) return;
   for (const Resource resource : kResources) {
     const bool at_fault = only_together || pod[resource] > largest[resource];
     if (!at_fault || !round.Rose(RequestOf(resource))) continue;
@@ -82,7 +60,7 @@ void NodeCapacity(const Evaluation& run, PodRound& round) {
 
 void CheckNodes(Evaluation& run, PodRound& round) {
   if (!round.Rose(kCpuRequest) && !round.Rose(kMemoryRequest)) return;
-  if (!run.nodes.empty()) {
+  if (!run.nodes->empty()) {
     NodeCapacity(run, round);
     return;
   }

@@ -9,41 +9,40 @@
 namespace kverdict::restrictions {
 namespace {
 
-constexpr std::array kGuards = {CheckPodRanges, CheckQuotas, CheckNodes, CheckHpaTargets};
+constexpr std::array kGuards = {CheckPodRanges, CheckUnchangedValues, CheckQuotas, CheckNodes,
+                                CheckHpaTargets};
 
-// The most that the pod needs at any one time: while an init container runs beside the sidecars
-// started before it, or once everything runs.
-Amount PodTotal(const std::vector<Container>& containers, Values Container::* values, Field field) {
-  bool any_set = false;
-  int64_t ordinary = 0;
-  int64_t sidecars = 0;
-  int64_t init_peak = 0;
-  for (const bool from_template : {false, true}) {  // Injected init containers start first.
-    for (const Container& container : containers) {
-      if (container.in_template() != from_template) continue;
-      const Amount amount = (container.*values)[field];
-      any_set |= amount.has_value();
-      if (container.is_plain_init()) {
-        init_peak = std::max(init_peak, sidecars + amount.value_or(0));
-      } else {
-        (container.is_native_sidecar() ? sidecars : ordinary) += amount.value_or(0);
-      }
-    }
-  }
-  return any_set ? Amount(std::max(init_peak, ordinary + sidecars)) : std::nullopt;
+bool Lacks(const Container& container, Field field) {
+  const Resource resource = ResourceOf(field);
+  const bool stays_zero =
+      IsLimit(field) && container.zero_limit[resource] && !container.Changed(resource);
+  return container.in_pod() && !container.values[field] && !stays_zero;
 }
 
 }  // namespace
 
+void PodTotal::Add(v1::ContainerRole role, Amount amount) {
+  any_set_ |= amount.has_value();
+  if (role == v1::CONTAINER_ROLE_INIT) {
+    init_peak_ = std::max(init_peak_, sidecars_ + amount.value_or(0));
+  } else {
+    (role == v1::CONTAINER_ROLE_SIDECAR ? sidecars_ : ordinary_) += amount.value_or(0);
+  }
+}
+
+Amount PodTotal::total() const {
+  return any_set_ ? Amount(std::max(init_peak_, ordinary_ + sidecars_)) : std::nullopt;
+}
+
 PodRound::PodRound(Evaluation& run) : run_(run) {
   for (const Field field : kFields) {
-    old_totals_[field] = PodTotal(run.containers, &Container::current, field);
-    new_totals_[field] = PodTotal(run.containers, &Container::values, field);
+    old_totals_[field] =
+        TotalOf(run.containers, [field](const Container& c) { return c.current[field]; });
+    new_totals_[field] =
+        TotalOf(run.containers, [field](const Container& c) { return c.values[field]; });
     for (const Container& container : run.containers) {
       changed_[ResourceOf(field)] |= container.values[field] != container.current[field];
-      if (lacking_[field] == nullptr && container.in_pod() && !container.values[field]) {
-        lacking_[field] = &container;
-      }
+      if (lacking_[field] == nullptr && Lacks(container, field)) lacking_[field] = &container;
     }
   }
 }
@@ -64,6 +63,12 @@ void PodRound::Keep(Resource resource, Entry entry, Container* only) {
     keep_in_one_.emplace_back(only, resource);
   }
   run_.ledger.Add(std::move(entry));
+}
+
+void PodRound::KeepAll(const Entry& entry) {
+  for (const Resource resource : kResources) {
+    if (Changed(resource)) Keep(resource, entry);
+  }
 }
 
 bool PodRound::Finish() {

@@ -9,6 +9,34 @@
 // Step 8: what its guards share.
 namespace kverdict::restrictions {
 
+// Adds up one field over a pod's containers, given in the order in which they start. The total is
+// the most that the pod needs at any one time: while an init container runs beside the sidecars
+// started before it, or once everything runs.
+class PodTotal {
+ public:
+  void Add(v1::ContainerRole role, Amount amount);
+  Amount total() const;  // Unset if no container sets the field.
+
+ private:
+  bool any_set_ = false;
+  int64_t ordinary_ = 0;
+  int64_t sidecars_ = 0;
+  int64_t init_peak_ = 0;
+};
+
+// Injected init containers start first.
+template <typename AmountOf>
+Amount TotalOf(const std::vector<Container>& containers, AmountOf amount_of) {
+  PodTotal total;
+  for (const bool from_template : {false, true}) {
+    for (const Container& container : containers) {
+      if (container.in_template() != from_template) continue;
+      total.Add(container.facts->role(), amount_of(container));
+    }
+  }
+  return total.total();
+}
+
 // One round of step 8. Every guard sees the same values; what they keep takes effect afterwards.
 class PodRound {
  public:
@@ -33,6 +61,16 @@ class PodRound {
   // if that is null, in every container.
   void Keep(Resource resource, Entry entry, Container* only = nullptr);
 
+  // For a pod that would be refused whatever the change: any patch would only replace running pods
+  // with none. Lists `entry` for each changed resource, and has them all kept.
+  void KeepAll(const Entry& entry);
+
+  // Whether no change is left once the round finishes.
+  bool KeepsEverything() const {
+    return (keep_everywhere_[kCpu] || !changed_[kCpu]) &&
+           (keep_everywhere_[kMemory] || !changed_[kMemory]);
+  }
+
   // Keeps what the guards asked for. Returns whether there was anything.
   bool Finish();
 
@@ -50,6 +88,7 @@ class PodRound {
 
 // The guards.
 void CheckPodRanges(Evaluation& run, PodRound& round);
+void CheckUnchangedValues(Evaluation& run, PodRound& round);
 void CheckQuotas(Evaluation& run, PodRound& round);
 void CheckNodes(Evaluation& run, PodRound& round);
 void CheckHpaTargets(Evaluation& run, PodRound& round);

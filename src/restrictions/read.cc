@@ -18,11 +18,13 @@ absl::Status ReadKindAndCounts(const v1::ExplainRestrictionsRequest& request) {
       !v1::WorkloadKind_IsValid(request.kind())) {
     return BadEnum("kind", request.kind(), "the workload's, such as WORKLOAD_KIND_DEPLOYMENT");
   }
-  if (!request.has_replicas() && !request.quotas().empty()) {
+  if (!request.has_replicas() && (!request.quotas().empty() || !request.other_quotas().empty())) {
     return InvalidField("replicas", "required with quotas, which count every pod");
   }
   KVERDICT_RETURN_IF_ERROR(CheckNotNegative("replicas", request.replicas()));
   KVERDICT_RETURN_IF_ERROR(CheckNotNegative("surge", request.surge()));
+  KVERDICT_RETURN_IF_ERROR(CheckNotNegative("max_unavailable", request.max_unavailable()));
+  KVERDICT_RETURN_IF_ERROR(CheckNotNegative("partition", request.partition()));
   return CheckNotNegative("active_replica_sets", request.active_replica_sets());
 }
 
@@ -78,6 +80,7 @@ absl::Status ReadRequest(Evaluation& run) {
   KVERDICT_RETURN_IF_ERROR(ReadAmounts("overhead", run.request.overhead(), run.overhead));
   KVERDICT_RETURN_IF_ERROR(ReadNamespaceAndNodes(run));
   KVERDICT_RETURN_IF_ERROR(ReadContainers(run));
+  KVERDICT_RETURN_IF_ERROR(ReadOtherQuotas(run));
   KVERDICT_RETURN_IF_ERROR(ReadChanges(run));
   return ReadConfigs(run);
 }

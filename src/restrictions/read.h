@@ -16,6 +16,7 @@ absl::Status ReadRequest(Evaluation& run);
 // The parts of ReadRequest, each of which needs those before it.
 absl::Status ReadNamespaceAndNodes(Evaluation& run);
 absl::Status ReadContainers(Evaluation& run);
+absl::Status ReadOtherQuotas(Evaluation& run);
 absl::Status ReadConfigs(Evaluation& run);
 
 // A reader names a field relative to its own message, and each caller puts its part of the path in

@@ -57,10 +57,11 @@ absl::Status ReadCurrent(const Values& defaults, Container& container) {
   for (const Resource resource : kResources) {
     Amount& request = current[RequestOf(resource)];
     Amount& limit = current[LimitOf(resource)];
-    limit = NonZero(limit);
+    container.zero_limit[resource] = limit == 0;
     if (!request) request = limit;
+    limit = NonZero(limit);
     if (container.injected()) continue;
-    if (!limit) limit = NonZero(defaults[LimitOf(resource)]);
+    if (!limit && !container.zero_limit[resource]) limit = NonZero(defaults[LimitOf(resource)]);
     if (!request) request = defaults[RequestOf(resource)];
   }
   return absl::OkStatus();
@@ -112,6 +113,10 @@ absl::Status ReadObservations(Container& container) {
   KVERDICT_RETURN_IF_ERROR(Under("original", ReadValues(facts.original(), container.original)));
   for (Amount& original : container.original) original = NonZero(original);
   KVERDICT_RETURN_IF_ERROR(ReadAmounts("usage", facts.usage(), container.usage));
+  KVERDICT_RETURN_IF_ERROR(
+      ReadAmount("peak_memory", facts.peak_memory(), Scale::kOne, container.peak_memory));
+  container.peak_memory = std::max(container.peak_memory, container.usage[kMemory]);
+  KVERDICT_RETURN_IF_ERROR(CheckTimestamp("last_oom_kill.time", facts.last_oom_kill().time()));
   const double throttled = facts.cpu_throttled_percent();
   if (std::isnan(throttled) || throttled < 0 || throttled > 100) {
     return InvalidField("cpu_throttled_percent",

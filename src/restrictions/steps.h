@@ -32,6 +32,9 @@ void CheckContainerRanges(Evaluation& run);
 void CheckPod(Evaluation& run);
 void NoteQuotasWithoutRoomToSurge(Evaluation& run);
 
+// What the change to the containers' `values` needs of each field that a quota counts.
+Values QuotaClaim(Evaluation& run);
+
 // 9. Returns the fields that have to wait to their current values.
 struct Delays {
   bool any = false;

@@ -125,6 +125,14 @@ inline constexpr Rule kJvmHeap = {
     .summary =
         "A memory request stays at or above the JVM's heap size, and a limit a quarter above it.",
     .remedy = "Lower -Xmx and -Xms first, or size the heap with -XX:MaxRAMPercentage."};
+inline constexpr Rule kMemoryInUse = {
+    .id = "system.memory-in-use",
+    .summary = "Memory is not lowered to less than a tenth above what the fullest pod uses.",
+    .remedy = "Make the recommendation again from recent usage, or lower what the container uses."};
+inline constexpr Rule kRecentOomKill = {
+    .id = "system.recent-oom-kill",
+    .summary = "Memory is not lowered for 7 days after the container was killed for lack of it.",
+    .remedy = "Find out why the container ran out of memory; it may need more, not less."};
 inline constexpr Rule kWasteBelowThreshold = {
     .id = "user.waste-below-threshold",
     .summary =
@@ -173,8 +181,8 @@ inline constexpr Rule kNodesUnknown = {
     .summary =
         "With no eligible node known, automation raises no request, and advice carries a note.",
     .remedy =
-        "Add the Nodes to the input (kubectl get nodes -o yaml), and check that the pod may run on "
-        "one."};
+        "Add the Nodes to the input (kubectl get nodes -o yaml), with the pod's RuntimeClass if it "
+        "names one, and check that the pod may run on one."};
 inline constexpr Rule kHpaUsageUnknown = {
     .id = "system.hpa-usage-unknown",
     .summary =
@@ -286,6 +294,21 @@ inline constexpr Rule kInPlaceRestart = {
     .remedy =
         "Apply the patch when a restart is acceptable, or set the values through each pod's resize "
         "subresource."};
+inline constexpr Rule kQosClassChanges = {
+    .id = "system.qos-class-changes",
+    .summary = "A note: the patch changes the pods' quality-of-service class.",
+    .remedy =
+        "Check that the class is wanted. Guaranteed needs equal requests and limits for CPU and "
+        "memory in every container."};
+inline constexpr Rule kRolloutPaused = {
+    .id = "system.rollout-paused",
+    .summary = "A note: the workload is paused, so the patch reaches no pod until it is resumed.",
+    .remedy =
+        "Resume the workload when the pods may be replaced, by setting spec.paused to false."};
+inline constexpr Rule kPartition = {
+    .id = "system.partition",
+    .summary = "A note: the StatefulSet's partition keeps some of its pods on the old template.",
+    .remedy = "Lower spec.updateStrategy.rollingUpdate.partition to 0 to resize every pod."};
 
 inline constexpr std::array kAll = {&kAutomationDisabled,
                                     &kLabelSelector,
@@ -313,6 +336,8 @@ inline constexpr std::array kAll = {&kAutomationDisabled,
                                     &kKeepCpuLimitThrottling,
                                     &kDaemonSetDecreaseOnly,
                                     &kJvmHeap,
+                                    &kMemoryInUse,
+                                    &kRecentOomKill,
                                     &kWasteBelowThreshold,
                                     &kInsignificantChange,
                                     &kLimitWithoutRequest,
@@ -340,6 +365,9 @@ inline constexpr std::array kAll = {&kAutomationDisabled,
                                     &kKubeSystem,
                                     &kJobImmutable,
                                     &kVpaAppliesChanges,
-                                    &kInPlaceRestart};
+                                    &kInPlaceRestart,
+                                    &kQosClassChanges,
+                                    &kRolloutPaused,
+                                    &kPartition};
 
 }  // namespace kverdict::rules::restrictions

@@ -338,7 +338,7 @@
 
 - <<: *at
   name: workloads-heap-from-literal-env-only
-  why: A later variable from a ConfigMap replaces the literal one, and other variables are not read.
+  why: A later variable from a ConfigMap replaces the literal one, and another variable's smaller heap lowers nothing.
   objects:
   - <<: *Deployment
     spec:
@@ -350,7 +350,7 @@
             - {name: JAVA_TOOL_OPTIONS, value: -Xmx768m}
             - {name: JAVA_OPTS, value: -Xmx900m}
             - {name: JAVA_OPTS, valueFrom: {configMapKeyRef: {name: jvm, key: options}}}
-            - {name: OTHER_OPTS, value: -Xmx1g}
+            - {name: OTHER_OPTS, value: -Xmx600m}
   - *vpa
   expect: [{subject: *web, restrictions: {restrictions: [{rule: system.jvm-heap, threshold: 768Mi}]}}]
 

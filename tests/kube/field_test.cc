@@ -117,13 +117,13 @@ TEST_F(Checks, SelectingAgreesWithTryingEveryExpressionOnEveryObject) {
 
 TEST(FieldSet, MergesDeclarations) {
   FieldSet fields;
-  ASSERT_TRUE(fields.Declare("a{b{}, x.io/*}, env[A|B]{name}, c{d}"));
+  ASSERT_TRUE(fields.Declare("a{b{}, x.io/*}, pod[heap]{name}, c{d}"));
   ASSERT_TRUE(fields.Declare("c"));
   EXPECT_EQ(fields.Member("a")->Member("b")->Member("any"), nullptr);
   EXPECT_NE(fields.Member("a")->Member("x.io/key"), nullptr);
   EXPECT_EQ(fields.Member("a")->Member("y.io/key"), nullptr);
-  EXPECT_TRUE(fields.Member("env")->ReadsItem("B"));
-  EXPECT_FALSE(fields.Member("env")->ReadsItem("C"));
+  EXPECT_TRUE(fields.Member("pod")->heap_flags_only());
+  EXPECT_FALSE(fields.Member("a")->heap_flags_only());
   EXPECT_NE(fields.Member("c")->Member("any"), nullptr);
   for (const char* malformed : {"a{", "a}", "a,,b", "a b", "a[x"}) {
     EXPECT_FALSE(FieldSet().Declare(malformed)) << malformed;

@@ -10,7 +10,7 @@ namespace kverdict::restrictions {
 namespace {
 
 TEST(CurrentValues, AreDefaultedAsForANewPod) {
-  EXPECT_EQ(Answer(App("-/1 -/0", "-/- -/-")), "1/1 -/-");
+  EXPECT_EQ(Answer(App("-/1 -/0", "-/- -/-")), "1/1 0/-");
   EXPECT_EQ(Answer(Cpu("0/1", "-/-")), "0/1 -/-");
   const std::string none = Cpu("-/-", "-/-");
   EXPECT_EQ(Answer(none + Range("CONTAINER", "max { cpu: '2' } min { cpu: '1' }")), "2/2 -/-");
@@ -165,7 +165,16 @@ TEST(Jvm, OptionsAreReadAsTheJvmDoes) {
   EXPECT_EQ(heap(env("JAVA_OPTS", "-Xmx1g") + env("JDK_JAVA_OPTIONS", "-Xmx2g")), "1Gi");
   EXPECT_EQ(heap(env("_JAVA_OPTIONS", "-Xmx1g") + "args: '-Xmx2g'"), "1Gi");
   EXPECT_EQ(heap(env("JAVA_OPTS", "-Xms2g") + env("JAVA_OPTS", "-Xmx1g")), "1Gi");
-  EXPECT_EQ(heap(env("CATALINA_OPTS", "-Xmx1g")), "");
+  EXPECT_EQ(heap(env("CATALINA_OPTS", "-Xmx2g") + "args: '-Xmx1g'"), "2Gi");
+  EXPECT_EQ(heap(env("CATALINA_OPTS", "-Xmx2g") + "args: '-Xmx3g'"), "3Gi");
+  for (const std::string reference : {"$(B)", "${B}", "$B"}) {
+    EXPECT_EQ(heap(env("A", "2") + env("B", "$(A)g") + "args: '-Xmx" + reference + "'"), "2Gi");
+  }
+  EXPECT_EQ(heap(env("B", "-Xmx$(A)") + env("A", "2g")), "");
+  EXPECT_EQ(heap(env("A", "2g") + "args: '-Xmx$$(A)'"), "");
+  std::string doubling = env("A", "-Xmx1g ");
+  for (int i = 0; i < 100; ++i) doubling += env("A", "$(A)$(A)");
+  EXPECT_EQ(heap(doubling), "1Gi");
 }
 
 TEST(Significance, TakesFivePercentAndTenUnits) {
@@ -178,7 +187,7 @@ TEST(Significance, TakesFivePercentAndTenUnits) {
   EXPECT_EQ(Answer(App("-/- 20Mi/-", "-/- 10485761/-")),
             "-/- 20Mi/- system.insignificant-change=20Mi");
   EXPECT_EQ(Answer(App("-/- 20Mi/-", "-/- 10Mi/-")), "-/- 10Mi/-");
-  EXPECT_EQ(Answer(Cpu("0/-", "1m/-") + kBigNode), "1m/- -/-");
+  EXPECT_EQ(Answer(Cpu("0/-", "1m/-") + kBigNode), "1m/- -/- system.qos-class-changes");
 }
 
 TEST(ScaledLimits, FollowTheRequest) {

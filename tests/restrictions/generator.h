@@ -23,6 +23,7 @@ class RequestGenerator {
     if (Chance(70)) AddConfigs(request);
     while (Chance(25)) AddLimitRange(request);
     while (Chance(25)) AddQuota(request);
+    while (Chance(8)) AddPodQuota(request);
     while (Chance(20)) AddHpaTarget(request);
     while (Chance(55)) AddChange(request);
     while (Chance(75)) {
@@ -71,6 +72,9 @@ class RequestGenerator {
     request.set_namespace_(Chance(5) ? "kube-system" : "shop");
     request.set_replicas(Below(4));
     request.set_surge(Below(3));
+    if (Chance(50)) request.set_max_unavailable(Below(3));
+    request.set_paused(Chance(3));
+    request.set_partition(Chance(3) ? 1 : 0);
     request.set_on_delete(Chance(3));
     request.set_active_replica_sets(Chance(5) ? 2 : 1);
     request.set_pod_level_resources(Chance(2));
@@ -126,6 +130,8 @@ class RequestGenerator {
     container.mutable_original()->set_memory_request(Maybe(false, 20));
     container.mutable_original()->set_memory_limit(Maybe(false, 20));
     Fill(*container.mutable_usage(), 85);
+    container.set_peak_memory(Maybe(false, 10));
+    if (Chance(5)) container.mutable_last_oom_kill()->mutable_time()->set_seconds(Recently());
     if (Chance(10)) container.add_args(absl::StrCat("-Xmx", Pick({200, 500, 800}), "m"));
     if (Chance(10)) container.set_cpu_throttled_percent(10);
     if (Chance(10)) container.mutable_cpu_limit_remove_time()->set_seconds(Recently());
@@ -214,6 +220,15 @@ class RequestGenerator {
     const bool cpu = quota.resource() <= v1::RESOURCE_CPU_LIMIT;
     quota.set_hard(absl::StrCat(Pick({1000, 2000, 8000}), cpu ? "m" : "Mi"));
     if (Chance(90)) quota.set_used(Any(cpu));
+    quota.set_claimed(Maybe(cpu, 10));
+  }
+
+  void AddPodQuota(v1::ExplainRestrictionsRequest& request) {
+    v1::OtherQuotaEntry& quota = *request.add_other_quotas();
+    quota.set_origin(absl::StrCat("ResourceQuota/pods-", request.other_quotas_size()));
+    quota.set_key("pods");
+    quota.set_hard("4");
+    quota.set_used(Pick({"3", "4", "5"}));
   }
 
   void AddHpaTarget(v1::ExplainRestrictionsRequest& request) {

@@ -137,6 +137,37 @@ inline std::string LimitRangeViolation(const Request& request, const Pod& pod) {
   return "";
 }
 
+// A rollout replaces every pod, so a breach counts even where it is not new.
+inline std::string BreachViolation(const Request& request, const Pod& pod) {
+  const auto changes = [](const Member& member) { return member.effective != member.current; };
+  if (std::none_of(pod.begin(), pod.end(), changes)) return "";
+  for (const v1::LimitRangeItem& item : request.limit_ranges()) {
+    if (item.type() != v1::LIMIT_RANGE_TYPE_CONTAINER) continue;
+    for (const Member& member : pod) {
+      for (const size_t resource : {0U, 1U}) {
+        const Count limit = member.effective.limit[resource];
+        if (member.facts->injected() || !limit) continue;
+        if (!Admits(item, resource, member.effective.request[resource], limit)) {
+          return "a patch rolls out a pod that breaches " + item.origin();
+        }
+      }
+    }
+  }
+  return "";
+}
+
+inline std::string MemoryViolation(const Pod& pod) {
+  for (const Member& member : pod) {
+    const Count peak =
+        std::max(Parse(member.facts->peak_memory(), 1), Parse(member.facts->usage(), 1));
+    const int64_t limit = member.effective.limit[1].value_or(kInfinite);
+    if (limit < member.current.limit[1].value_or(kInfinite) && limit < peak.value_or(0)) {
+      return member.facts->name() + " gets a memory limit below what it uses";
+    }
+  }
+  return "";
+}
+
 inline std::string QuotaViolation(const Request& request, const Pod& pod) {
   for (const v1::QuotaEntry& quota : request.quotas()) {
     const v1::Resource field = quota.resource();
@@ -235,8 +266,10 @@ inline std::string DirectionViolation(const Request& request, const Pod& pod, bo
 
 inline std::string ListViolation(const Response& response, const Pod& pod) {
   const auto key = [](const v1::Restriction& entry) {
-    return std::make_tuple(entry.rule(), entry.container(), v1::Resource_Name(entry.resource()),
-                           entry.origin());
+    std::string resource;
+    if (entry.resource() != v1::RESOURCE_UNSPECIFIED)
+      resource = v1::Resource_Name(entry.resource());
+    return std::make_tuple(entry.rule(), entry.container(), resource, entry.origin());
   };
   bool holds_back = false;
   for (int i = 0; i < response.restrictions_size(); ++i) {
@@ -282,6 +315,7 @@ inline std::string Violation(const v1::ExplainRestrictionsRequest& request,
        {invariants::LimitRangeViolation(request, pod), invariants::QuotaViolation(request, pod),
         invariants::NodeViolation(request, pod), invariants::PairViolation(request, pod),
         invariants::DirectionViolation(request, pod, response.automated()),
+        invariants::BreachViolation(request, pod), invariants::MemoryViolation(pod),
         invariants::ListViolation(response, pod), invariants::PatchViolation(response, pod)}) {
     if (!violation.empty()) return violation;
   }

@@ -65,6 +65,26 @@ TEST(Responses, ListOnlyTheTightestOfManyLimitRanges) {
   EXPECT_EQ(absl::StrJoin(thresholds, " "), "493m 494m 495m 496m 497m 498m 499m 500m 1");
 }
 
+TEST(Responses, GrowWithContainersPlusObjectsNotTheirProduct) {
+  std::string text = Cpu("1/2", "1m/-") + "replicas: 1 ";
+  for (int i = 1; i <= 8; ++i) {
+    text += Range("CONTAINER", absl::StrCat("min { cpu: '", 10 + i, "m' }"), absl::StrCat(i));
+  }
+  for (int i = 1; i < 500; ++i) text += Named(absl::StrCat("c", i), "1/2 -/-", "1m/- -/-");
+  EXPECT_EQ(Explain(text).restrictions_size(), 500 + 64);
+}
+
+TEST(Responses, ListOnlyTheTightestOfManyQuotas) {
+  std::string text = Cpu("1/-", "2/-") + "replicas: 1 " + kBigNode;
+  for (int i = 20; i > 0; --i) {
+    absl::StrAppend(&text, "quotas { resource: RESOURCE_CPU_REQUEST used: '0' origin: '", i,
+                    "' hard: '", i, "m' } ");
+  }
+  const Response response = Explain(text);
+  ASSERT_EQ(response.restrictions_size(), 8);
+  EXPECT_EQ(response.restrictions(7).threshold(), "8m");
+}
+
 TEST(Responses, TheLargestPodDoesNotOverflow) {
   std::string text = "overhead { memory: '8Pi' } replicas: 2147483647 surge: 2147483647 " +
                      Quota("MEMORY_REQUEST", "8Pi") + App("-/- 1/-", "-/- 8Pi/-") + kBigNode;

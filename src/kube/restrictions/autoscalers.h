@@ -6,7 +6,7 @@
 
 namespace kverdict::kube::restrictions {
 
-// Notes whether a VerticalPodAutoscaler resizes pods itself. Unless the request has a
+// Names the VerticalPodAutoscaler in the request. Unless the request has a
 // `recommendation_origin` already, also takes its recommendations and the policy that bounds them.
 absl::Status ReadVpa(const Object& vpa, Draft& draft);
 

@@ -18,6 +18,7 @@ inline constexpr Kind kPodMetrics{"metrics.k8s.io", "PodMetrics", "pods"};
 inline constexpr Kind kLimitRange{"", "LimitRange", "limitranges"};
 inline constexpr Kind kQuota{"", "ResourceQuota", "resourcequotas"};
 inline constexpr Kind kNode{"", "Node", "nodes", false};
+inline constexpr Kind kRuntimeClass{"node.k8s.io", "RuntimeClass", "runtimeclasses", false};
 inline constexpr Kind kClusterConfig{"perfectscale.io", "ClusterAutomationConfig",
                                      "clusterautomationconfigs", false};
 inline constexpr Kind kNamespaceConfig{"perfectscale.io", "NamespaceAutomationConfig",
@@ -34,6 +35,10 @@ struct WorkloadType {
 
 // Null if `kind` cannot be resized.
 const WorkloadType* FindWorkloadType(absl::string_view kind);
+const WorkloadType* FindWorkloadTypeInAnyCase(absl::string_view kind);
+
+// Whether a reference's `apiVersion` shows that it means another API group's kind of that name.
+bool IsOfAnotherGroup(const Json& reference, const WorkloadType& type);
 
 // Every kind and field that the files of this directory read.
 std::vector<KindUse> KindsRead();

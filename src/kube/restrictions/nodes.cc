@@ -76,13 +76,17 @@ NodeSizes::NodeSizes(Objects nodes, Extreme extreme) : sign_(static_cast<int64_t
   }
 }
 
-absl::Status NodeSizes::AddTo(const Scheduling& scheduling,
-                              v1::ExplainRestrictionsRequest& request) {
-  const auto [known, added] = found_.try_emplace(scheduling.key);
-  auto& sizes = known->second;
-  if (added) sizes = Find(scheduling);
-  if (sizes.ok()) request.mutable_nodes()->Add(sizes->begin(), sizes->end());
-  return sizes.status();
+const absl::StatusOr<NodeSet>& NodeSizes::For(const Scheduling& scheduling) {
+  if (const auto known = found_.find(scheduling.key); known != found_.end()) return known->second;
+  // Many distinct constraints must not each keep a long list.
+  constexpr size_t kMaxSizesKept = size_t{1} << 20;
+  if (sizes_found_ > kMaxSizesKept) {
+    found_.clear();
+    sizes_found_ = 0;
+  }
+  const auto& sizes = found_.emplace(scheduling.key, Find(scheduling)).first->second;
+  if (sizes.ok()) sizes_found_ += sizes->size();
+  return sizes;
 }
 
 NodeSizes::Candidates NodeSizes::ByLabels(const Scheduling::Term& term) const {
@@ -100,31 +104,25 @@ NodeSizes::Candidates NodeSizes::ByTaints(const std::vector<Toleration>& tolerat
   Candidates candidates;
   const bool any_taint = std::ranges::any_of(tolerations, &Toleration::ToleratesEveryKey);
   candidates.Add(any_taint ? all_ : untainted_);
+  absl::flat_hash_set<const Ranks*> seen;
   for (const Toleration& toleration : tolerations) {
-    candidates.Add(first_taints_.Find(toleration.taint));
+    const Candidates tolerated = first_taints_.Find(toleration.taint);
+    for (const Ranks* ranks : tolerated.lists) {
+      if (seen.insert(ranks).second) candidates.Add(*ranks);
+    }
   }
   return candidates;
 }
 
-NodeSizes::Candidates NodeSizes::Fewest(const Scheduling& scheduling) const {
-  std::vector<Candidates> choices = {ByLabels(scheduling.node_selector),
-                                     ByTaints(scheduling.tolerations)};
-  if (scheduling.affinity) {
-    Candidates& by_affinity = choices.emplace_back();
-    for (const Scheduling::Term& term : *scheduling.affinity) by_affinity.Add(ByLabels(term));
-  }
-  return std::move(*std::ranges::min_element(choices, {}, &Candidates::size));
-}
-
 // Of the Nodes with one amount of cpu only the first eligible one can matter, and only if it has
 // more memory than every eligible Node before it. So most Nodes are skipped unseen.
-void NodeSizes::AppendExtremes(const Ranks& ranks, const Scheduling& scheduling,
+void NodeSizes::AppendExtremes(const Ranks& ranks, absl::FunctionRef<bool(const Node&)> eligible,
                                Ranks& extremes) const {
   int64_t most_memory = std::numeric_limits<int64_t>::min();
   for (auto rank = ranks.begin(); rank != ranks.end() && !Interrupted();) {
     const Node& node = nodes_[*rank];
     if (node.memory > most_memory) {
-      if (!scheduling.Admits(*node.object, node.taints)) {
+      if (!eligible(node)) {
         ++rank;
         continue;
       }
@@ -136,24 +134,57 @@ void NodeSizes::AppendExtremes(const Ranks& ranks, const Scheduling& scheduling,
   }
 }
 
-absl::StatusOr<std::vector<v1::CpuAndMemory>> NodeSizes::Find(const Scheduling& scheduling) const {
-  Ranks of_each_list;
-  for (const Ranks* ranks : Fewest(scheduling).lists) {
-    AppendExtremes(*ranks, scheduling, of_each_list);
+// Goes through whichever lists hold the fewest Nodes. Those of the affinity are each tried once,
+// and only against the terms that led to them.
+NodeSizes::Ranks NodeSizes::ExtremesOfEachList(const Scheduling& scheduling) const {
+  std::vector<const Scheduling::Term*> all_terms;
+  absl::flat_hash_map<const Ranks*, std::vector<const Scheduling::Term*>> terms_by_list;
+  size_t by_affinity = 0;
+  if (scheduling.affinity) {
+    all_terms.reserve(scheduling.affinity->size());
+    for (const Scheduling::Term& term : *scheduling.affinity) {
+      all_terms.push_back(&term);
+      const Candidates candidates = ByLabels(term);
+      for (const Ranks* ranks : candidates.lists) {
+        if (!terms_by_list.contains(ranks)) by_affinity += ranks->size();
+        terms_by_list[ranks].push_back(&term);
+      }
+    }
   }
-  std::ranges::sort(of_each_list);
   Ranks extremes;
-  AppendExtremes(of_each_list, scheduling, extremes);
+  const auto search = [&](const Ranks& ranks, AnyTerm& terms) {
+    const auto eligible = [&](const Node& node) {
+      return scheduling.Admits(*node.object, node.taints) &&
+             (!scheduling.affinity || terms.Matches(*node.object));
+    };
+    AppendExtremes(ranks, eligible, extremes);
+  };
+  const Candidates by_selector = ByLabels(scheduling.node_selector);
+  const Candidates by_taints = ByTaints(scheduling.tolerations);
+  const Candidates& fewest = by_taints.size < by_selector.size ? by_taints : by_selector;
+  if (scheduling.affinity && by_affinity <= fewest.size) {
+    for (auto& [ranks, own] : terms_by_list) {
+      AnyTerm terms(std::move(own));
+      search(*ranks, terms);
+    }
+  } else {
+    AnyTerm terms(std::move(all_terms));
+    for (const Ranks* ranks : fewest.lists) search(*ranks, terms);
+  }
+  return extremes;
+}
 
-  std::vector<v1::CpuAndMemory> sizes;
+absl::StatusOr<NodeSet> NodeSizes::Find(const Scheduling& scheduling) const {
+  Ranks extremes = ExtremesOfEachList(scheduling);
+  std::ranges::sort(extremes);
+  std::vector<NodeSet::Size> sizes;
+  sizes.reserve(extremes.size());
   for (const uint32_t rank : extremes) {
     const Node& node = nodes_[rank];
     if (!node.status.ok()) return node.status;
-    v1::CpuAndMemory& size = sizes.emplace_back();
-    size.set_cpu(QuantityText(node.cpu * sign_, Scale::kMilli));
-    size.set_memory(QuantityText(node.memory * sign_, Scale::kOne));
+    sizes.push_back({node.cpu * sign_, node.memory * sign_});
   }
-  return sizes;
+  return NodeSet(std::move(sizes));
 }
 
 }  // namespace kverdict::kube::restrictions

@@ -6,14 +6,17 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "kube/object.h"
 #include "kube/restrictions/scheduling.h"
-#include "kverdict/v1/restrictions.pb.h"
+#include "restrictions/node_set.h"
 
 namespace kverdict::kube::restrictions {
+
+using ::kverdict::restrictions::NodeSet;
 
 // Finds the few sizes of eligible Node that decide whether a pod fits, without trying every Node
 // for every workload. A pod that fits some Node fits one that no other exceeds in both resources,
@@ -24,8 +27,8 @@ class NodeSizes {
 
   NodeSizes(Objects nodes, Extreme extreme);
 
-  // An error if a Node that the pod may run on is malformed.
-  absl::Status AddTo(const Scheduling& scheduling, v1::ExplainRestrictionsRequest& request);
+  // Valid until the next call. An error if a Node that the pod may run on is malformed.
+  const absl::StatusOr<NodeSet>& For(const Scheduling& scheduling);
 
  private:
   struct Node {
@@ -62,9 +65,10 @@ class NodeSizes {
 
   Candidates ByLabels(const Scheduling::Term& term) const;
   Candidates ByTaints(const std::vector<Toleration>& tolerations) const;
-  Candidates Fewest(const Scheduling& scheduling) const;
-  void AppendExtremes(const Ranks& ranks, const Scheduling& scheduling, Ranks& extremes) const;
-  absl::StatusOr<std::vector<v1::CpuAndMemory>> Find(const Scheduling& scheduling) const;
+  void AppendExtremes(const Ranks& ranks, absl::FunctionRef<bool(const Node&)> eligible,
+                      Ranks& extremes) const;
+  Ranks ExtremesOfEachList(const Scheduling& scheduling) const;
+  absl::StatusOr<NodeSet> Find(const Scheduling& scheduling) const;
 
   int64_t sign_;
   std::vector<Node> nodes_;  // By falling cpu, then falling memory.
@@ -72,7 +76,8 @@ class NodeSizes {
   Ranks untainted_;
   Lookup labels_;
   Lookup first_taints_;
-  absl::flat_hash_map<std::string, absl::StatusOr<std::vector<v1::CpuAndMemory>>> found_;
+  absl::flat_hash_map<std::string, absl::StatusOr<NodeSet>> found_;
+  size_t sizes_found_ = 0;
 };
 
 }  // namespace kverdict::kube::restrictions

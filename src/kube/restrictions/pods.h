@@ -12,12 +12,13 @@
 #include "kube/field.h"
 #include "kube/index.h"
 #include "kube/restrictions/draft.h"
+#include "kube/restrictions/subjects.h"
 #include "kube/restrictions/usage.h"
 #include "kube/selector.h"
 
 namespace kverdict::kube::restrictions {
 
-// Which Pods are a workload's.
+// Which Pods a workload selects.
 struct PodQuery {
   // `workload` is the root of an object in that namespace.
   static PodQuery Read(absl::string_view namespace_name, const Field& workload,
@@ -28,27 +29,46 @@ struct PodQuery {
   std::string key;    // Equal for equal queries.
 };
 
+// What a workload's Pods and their PodMetrics show.
+struct OwnPods {
+  // Adds usage and OOM kills, once the draft has its recommendation and HPAs. Malformed PodMetrics
+  // are an error only if a rule could need them.
+  absl::Status AddTo(Draft& draft) const;
+
+  const Object* sample = nullptr;  // The newest Pod that is neither finished nor being deleted.
+  absl::StatusOr<Usage> usage;
+  absl::flat_hash_map<absl::string_view, v1::WorkloadContainer::OomKill> latest_kills;
+};
+
 // The Pods and PodMetrics of a dump. Each distinct query is answered once.
 class Pods {
  public:
   explicit Pods(const Index& index) : index_(index) {}
 
-  // The newest Pod that is neither finished nor being deleted. Null if there is none.
-  absl::StatusOr<const Object*> Sample(const PodQuery& query);
-
-  // Adds the usage that the Pods' PodMetrics show, once the draft has its containers and HPAs.
-  absl::Status AddUsage(const PodQuery& query, Draft& draft);
+  // Of the selected Pods, those that the subject controls or, if there are none, those that nothing
+  // controls. The result lives as long as this.
+  const absl::StatusOr<OwnPods>& Of(const Subject& subject, const PodQuery& query);
 
  private:
+  // A workload's kind and name.
+  using Owner = std::pair<absl::string_view, absl::string_view>;
+
+  struct Selection {
+    // Sorted by name. Those that nothing controls have the empty owner.
+    absl::flat_hash_map<Owner, std::vector<const Object*>> pods;
+    std::vector<const Object*> metrics_without_pod;
+    absl::node_hash_map<Owner, absl::StatusOr<OwnPods>> read;
+  };
+
   std::vector<const Object*> Select(const Kind& kind, const PodQuery& query);
-  absl::StatusOr<const Object*> FindSample(const PodQuery& query);
-  std::vector<const Object*> FindMetrics(const PodQuery& query);
+  Selection& SelectionOf(const PodQuery& query);
+  void AddByOwner(const Object& pod, Selection& selection) const;
+  absl::StatusOr<OwnPods> Read(Objects pods, std::vector<const Object*> metrics) const;
 
   const Index& index_;
   // By kind and namespace.
   absl::node_hash_map<std::pair<absl::string_view, absl::string_view>, LabelIndex> labels_;
-  absl::flat_hash_map<std::string, absl::StatusOr<const Object*>> samples_;
-  absl::flat_hash_map<std::string, absl::StatusOr<Usage>> usage_;
+  absl::node_hash_map<std::string, Selection> selections_;
 };
 
 }  // namespace kverdict::kube::restrictions

@@ -16,10 +16,14 @@ struct Subject {
   SubjectId id;
   const WorkloadType* type = nullptr;
   const Object* workload = nullptr;  // Null if the dump lacks it.
-  // At least one of these two is set. Of several, each is the first by name.
+  // At least one of these two is set. Of several, each is the first by name, except that the VPA
+  // that acts comes first.
   const Object* recommendation = nullptr;
   const Object* vpa = nullptr;
-  // These are sorted by name.
+  // The oldest VPA that is not `Off`. It may have no recommendations, and then is not `vpa`.
+  const Object* acting_vpa = nullptr;
+  // These are sorted by name. With `rollouts`, the others include what names those.
+  std::vector<const Object*> rollouts;  // Those that run this workload's template.
   std::vector<const Object*> hpas;
   std::vector<const Object*> configs;
   std::vector<const Object*> replica_sets;

@@ -55,6 +55,7 @@ absl::StatusOr<Usage> Usage::Read(Objects pod_metrics) {
   struct Means {
     Mean cpu;
     Mean memory;
+    std::optional<int64_t> peak_memory;
   };
   absl::flat_hash_map<absl::string_view, Means> by_container;
   for (const Object* metrics : pod_metrics) {
@@ -62,7 +63,9 @@ absl::StatusOr<Usage> Usage::Read(Objects pod_metrics) {
     for (const Field& container : reading.root()["containers"].Items()) {
       Means& means = by_container[ReadName(container["name"])];
       means.cpu.Add(ReadCount(container["usage"]["cpu"], Scale::kMilli));
-      means.memory.Add(ReadCount(container["usage"]["memory"], Scale::kOne));
+      const std::optional<int64_t> memory = ReadCount(container["usage"]["memory"], Scale::kOne);
+      means.memory.Add(memory);
+      means.peak_memory = std::max(means.peak_memory, memory);
     }
     if (!reading.ok()) return reading.status();
   }
@@ -71,6 +74,7 @@ absl::StatusOr<Usage> Usage::Read(Objects pod_metrics) {
   for (const auto& [name, means] : by_container) {
     const Amounts own{means.cpu.value(), means.memory.value()};
     usage.by_container_[name] = own.Text();
+    if (means.peak_memory) usage.peak_memory_[name] = QuantityText(*means.peak_memory, Scale::kOne);
     total = {Sum(total.cpu, own.cpu), Sum(total.memory, own.memory)};
   }
   usage.whole_pod_ = total.Text();
@@ -78,6 +82,10 @@ absl::StatusOr<Usage> Usage::Read(Objects pod_metrics) {
 }
 
 void Usage::AddTo(Draft& draft) const {
+  for (v1::WorkloadContainer& container : *draft.request().mutable_containers()) {
+    const auto peak = peak_memory_.find(container.name());
+    if (peak != peak_memory_.end()) container.set_peak_memory(peak->second);
+  }
   const bool all_in_the_pod = std::ranges::all_of(by_container_, [&](const auto& measured) {
     const v1::WorkloadContainer* container = draft.FindContainer(measured.first);
     return container != nullptr && !container->not_found();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -9,7 +11,7 @@
 
 namespace kverdict::kube::restrictions {
 
-// What a workload's containers use, each as a mean over the PodMetrics that report it.
+// What a workload's containers use, each as a mean and a peak over the PodMetrics that report it.
 class Usage {
  public:
   static absl::StatusOr<Usage> Read(Objects pod_metrics);
@@ -22,6 +24,7 @@ class Usage {
   void AddToTargets(v1::ExplainRestrictionsRequest& request) const;
 
   absl::flat_hash_map<absl::string_view, v1::CpuAndMemory> by_container_;
+  absl::flat_hash_map<absl::string_view, std::string> peak_memory_;
   v1::CpuAndMemory whole_pod_;
 };
 

@@ -69,9 +69,6 @@ void ReadRecommendations(Reading& reading, Draft& draft) {
 absl::Status ReadVpa(const Object& vpa, Draft& draft) {
   v1::ExplainRestrictionsRequest& request = draft.request();
   request.set_vpa_origin(OriginOf(vpa));
-  // The mode only earns a note, so no value is an error. In YAML, an unquoted Off is false.
-  const absl::string_view mode = vpa.json["spec"]["updatePolicy"]["updateMode"].text();
-  request.set_vpa_applies_changes(mode != "Off" && mode != "false");
   if (!request.recommendation_origin().empty()) return absl::OkStatus();
 
   request.set_recommendation_origin(request.vpa_origin());

@@ -16,6 +16,7 @@ _KINDS_BY_GROUP = {
     "autoscaling/": "HorizontalPodAutoscaler",
     "batch/": "CronJob Job",
     "certificates.k8s.io/": "CertificateSigningRequest",
+    "node.k8s.io/": "RuntimeClass",
 }
 _GROUP_OF = {kind: group for group, kinds in _KINDS_BY_GROUP.items() for kind in kinds.split()}
 
