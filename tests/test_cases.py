@@ -2,21 +2,49 @@
 
 import pytest
 
+from support.answers import answer_to, connect, needs_the_command_line
 from support.cases import all_cases, checker
 
 CASES = all_cases()
-each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+# Starting a process costs more than a decision, so `--server` takes only a share of the cases.
+WITH_THE_FLAG = [
+    case for index, case in enumerate(CASES) if needs_the_command_line(case) or index % 20 == 0
+]
+
+
+def each_of(cases):
+    return pytest.mark.parametrize("case", cases, ids=lambda case: case["name"])
+
+
+@pytest.fixture(scope="module")
+def channel(server):
+    with connect(server) as connected:
+        yield connected
 
 
 def test_names_are_unique():
     assert len({case["name"] for case in CASES}) == len(CASES)
 
 
-@each_case
+@each_of(CASES)
 def test_in_process(case, binary):
     assert checker.run(case, str(binary), []) == [], case["why"]
 
 
-@each_case
-def test_through_a_socket(case, binary, server):
+@each_of([case for case in CASES if not needs_the_command_line(case)])
+def test_through_a_socket(case, channel):
+    answer = answer_to(channel, case)
+    if "rpc" in case:
+        problems = list(checker.differences(case["expect"], answer, case["rpc"]))
+    else:
+        results = answer.get("results", [])
+        problems = [p for want in case["expect"] for p in checker.result_differences(want, results)]
+        # A call has no exit status, so the checker is given the one that it expects.
+        status = int(not results or any("error" in result for result in results))
+        problems += checker.broken_promises(case, results, status)
+    assert problems == [], case["why"]
+
+
+@each_of(WITH_THE_FLAG)
+def test_with_the_server_flag(case, binary, server):
     assert checker.run(case, str(binary), ["--server", server.address]) == [], case["why"]

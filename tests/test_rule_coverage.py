@@ -2,10 +2,10 @@
 
 import json
 
-from support.answers import connect, decide_objects
+from support.answers import answer_to, connect, needs_the_command_line
 from support.binary import ROOT
 from support.cases import all_cases
-from support.command_line import kverdict, run
+from support.command_line import explain, kverdict, run
 
 
 def rule_ids(answer):
@@ -28,10 +28,12 @@ def scenario_answer(binary, scenario):
 
 def answers(binary, channel):
     for case in all_cases():
-        if "rpc" in case:
+        if not needs_the_command_line(case):
+            yield answer_to(channel, case)
+        elif "rpc" in case:
             yield kverdict("call", case["rpc"], "-f", "-", stdin=json.dumps(case["request"])).json
         else:
-            yield decide_objects(channel, case, case["objects"])
+            yield explain(case["objects"], *case.get("args", []), now=case["now"]).json
     for scenario in sorted((ROOT / "tests/cli/scenarios").iterdir()):
         yield scenario_answer(binary, scenario)
 
