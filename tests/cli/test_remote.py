@@ -47,21 +47,32 @@ def test_a_dump_and_an_answer_above_4_mib(server):
     assert explain(machines, "-n", "pool", "--server", server.address) == local
 
 
+JOB = {
+    "kind": "WORKLOAD_KIND_JOB",
+    "containers": [{"name": "a", "role": "CONTAINER_ROLE_ORDINARY"}],
+}
+
+
 @pytest.mark.parametrize(
-    ("rpc", "request_fields"),
+    ("rpc", "request_fields", "error"),
     [
-        ("EvaluateRemediation", {"policy": {}, "counts": {"total": 3}}),
-        ("EvaluateRemediation", {}),
-        ("ComputeMcmReplicas", {}),
-        ("DeriveMachinePhase", {"openshift": {}}),
-        ("ExplainRestrictions", {"kind": "WORKLOAD_KIND_JOB", "containers": [{"name": "a"}]}),
-        ("DecideObjects", {"documents": [json.dumps(shoot("s"))]}),
+        ("EvaluateRemediation", {"policy": {}, "counts": {"total": 3}}, None),
+        ("EvaluateRemediation", {}, "policy: required"),
+        ("ComputeMcmReplicas", {"deleting": True}, None),
+        ("DeriveMachinePhase", {"openshift": {}}, None),
+        ("ExplainRestrictions", JOB, None),
+        ("ExplainRestrictions", {**JOB, "replicas": -1}, "replicas: "),
+        ("DecideObjects", {"documents": [json.dumps(shoot("s"))]}, None),
     ],
 )
-def test_call_prints_what_it_does_in_process(server, rpc, request_fields):
+def test_call_prints_what_it_does_in_process(server, rpc, request_fields, error):
     command, request = ["call", rpc, "-f", "-"], json.dumps({"now": NOW, **request_fields})
     local = kverdict(*command, stdin=request)
-    assert "error" in local.json or local.json["evaluateTime"] == NOW
+    if error:
+        assert (local.status, local.json["error"]["code"]) == (1, 3)
+        assert local.json["error"]["message"].startswith(error)
+    else:
+        assert (local.status, local.json["evaluateTime"]) == (0, NOW)
     assert kverdict(*command, "--server", server.address, stdin=request) == local
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from processes import run
+from processes import run, tool
 from support.binary import ROOT
 
 IN_STACK = ROOT / "scripts/in-stack"
@@ -27,11 +27,22 @@ def test_through_find_package(binary, tmp_path):
     build_and_run(tmp_path / "user", f"-DCMAKE_PREFIX_PATH={prefix}")
 
 
+def commit_working_tree(repository):
+    """A repository of its own holds uncommitted changes too. Returns its commit."""
+    git = [tool("git"), "-c", "user.name=test", "-c", "user.email=test@invalid"]
+    run(*git, "init", repository)
+    git += [f"--git-dir={repository / '.git'}", f"--work-tree={ROOT}"]
+    run(*git, "add", "--all", cwd=ROOT)
+    run(*git, "commit", "--no-gpg-sign", "--message", "The working tree")
+    return run(*git, "rev-parse", "HEAD").strip()
+
+
 def test_through_fetch_content(tmp_path):
+    commit = commit_working_tree(tmp_path / "repository")
     build_and_run(
         tmp_path / "user",
-        f"-DKVERDICT_GIT_URL={ROOT.as_uri()}",
-        f"-DKVERDICT_GIT_TAG={run('git', '-C', ROOT, 'rev-parse', 'HEAD').strip()}",
+        f"-DKVERDICT_GIT_URL={(tmp_path / 'repository').as_uri()}",
+        f"-DKVERDICT_GIT_TAG={commit}",
         "-DKVERDICT_PRECOMPILE=ON",
         "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
     )
