@@ -1,20 +1,32 @@
 """Runs clang-tidy on every C++ source, skipping those that passed with the very same inputs.
 
 Usage: tidy.py CACHE BUILD...   Each source is taken from the first built tree that compiles it.
+
+Most of a run goes into walking the dependencies' headers, whatever the source. So the sources of
+one folder are joined and checked as one. A source that this finds fault with is checked alone, and
+only that verdict fails it.
 """
 
+import bisect
 import functools
 import hashlib
+import itertools
 import json
 import os
+import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+# After a macro, readability-duplicate-include forgets the includes that it has seen.
+SEAM = "\n#define KVERDICT_NEXT_SOURCE\n#undef KVERDICT_NEXT_SOURCE\n"
+ERROR = re.compile(r"^(.+?):(\d+):\d+: error: .*\[([\w.-]+).*\]$", re.M)
+ALIAS = re.compile(r"^\s*(?:using [\w:]*::(\w+);|namespace (\w+) =.*)", re.M)
 
 
 @dataclass(frozen=True)
@@ -22,7 +34,7 @@ class Unit:
     source: Path
     build: Path
     command: str
-    inputs: list[Path]
+    inputs: tuple[Path, ...]
 
 
 def output_of(*command: str | Path) -> str:
@@ -36,7 +48,7 @@ def units_of(build: Path) -> Iterator[Unit]:
         inputs[build / target.split(": #deps")[0]] = [build / path.strip() for path in paths]
     for entry in json.loads((build / "compile_commands.json").read_text()):
         if (output := build / entry["output"]) in inputs:
-            yield Unit(Path(entry["file"]), build, entry["command"], inputs[output])
+            yield Unit(Path(entry["file"]), build, entry["command"], tuple(inputs[output]))
 
 
 @functools.cache
@@ -54,16 +66,68 @@ def key(unit: Unit, version: str) -> str:
     return hashlib.sha256(b"".join(parts)).hexdigest()
 
 
-def passes(unit: Unit, stamp: Path) -> bool:
-    if stamp.exists():
-        return True
-    command: list[str | Path] = ["clang-tidy", "--quiet", "-p", unit.build, unit.source]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode == 0:
-        stamp.touch()
-    else:
+def tidy(unit: Unit, *options: str) -> subprocess.CompletedProcess[str]:
+    command: list[str | Path] = ["clang-tidy", "--quiet", *options, "-p", unit.build, unit.source]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def passes_alone(unit: Unit) -> bool:
+    done = tidy(unit)
+    if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
     return done.returncode == 0
+
+
+def tidy_joined(units: list[Unit], texts: list[str]) -> subprocess.CompletedProcess[str]:
+    """The joined text takes the first source's place, and so gets its flags and settings."""
+    with tempfile.TemporaryDirectory() as directory:
+        joined, overlay = Path(directory, "joined.cc"), Path(directory, "overlay.json")
+        joined.write_text("".join(texts))
+        entry = {"type": "file", "name": str(units[0].source), "external-contents": str(joined)}
+        overlay.write_text(
+            json.dumps({"version": 0, "use-external-names": False, "roots": [entry]})
+        )
+        return tidy(units[0], f"--vfsoverlay={overlay}", "--extra-arg=-ferror-limit=0")
+
+
+def clean_among(units: list[Unit]) -> list[Unit]:
+    if len(units) < 2:
+        return list(filter(passes_alone, units))
+    texts = [unit.source.read_text() + SEAM for unit in units]
+    done = tidy_joined(units, texts)
+    if done.returncode == 0:
+        return units
+
+    ends = list(itertools.accumulate(text.count("\n") for text in texts))
+    faulted: set[Unit | None] = set()  # None stands for a header.
+    clashing: set[Unit | None] = set()
+    for file, line, check in ERROR.findall(done.stdout):
+        unit = units[bisect.bisect_left(ends, int(line))] if file == str(units[0].source) else None
+        (clashing if check == "clang-diagnostic-error" else faulted).add(unit)
+    if clashing:
+        # Two sources use one private name. The error is in the later, which is set apart.
+        apart = [unit for unit in units[1:] if unit in clashing] or units[len(units) // 2 :]
+        return clean_among([unit for unit in units if unit not in apart]) + clean_among(apart)
+    if not faulted or None in faulted or done.returncode != 1:
+        faulted = set(units)
+    return [unit for unit in units if unit not in faulted or passes_alone(unit)]
+
+
+def may_have_unused_alias(source: Path) -> bool:
+    """Joined to other sources, their use of the name would hide that."""
+    text = re.sub(r'"(?:\\.|[^"\\\n])*"|//.*', "", source.read_text())
+    rest = ALIAS.sub("", text)
+    names = (used or aliased for used, aliased in ALIAS.findall(text))
+    return not all(re.search(rf"(?<!::)(?<![\w.]){name}\b", rest) for name in names)
+
+
+def batches(units: list[Unit]) -> list[list[Unit]]:
+    """Sources of one folder with the same flags, the longest batch first."""
+    groups: dict[tuple[Path, str], list[Unit]] = {}
+    for unit in units:
+        place = unit.source if may_have_unused_alias(unit.source) else unit.source.parent
+        groups.setdefault((place, unit.command.partition(" -o ")[0]), []).append(unit)
+    return sorted(groups.values(), key=len, reverse=True)
 
 
 def main() -> int:
@@ -75,11 +139,14 @@ def main() -> int:
         print("not built, so not checked:", *unbuilt)
         return 1
     version = output_of("clang-tidy", "--version")
-    units = [by_source[source] for source in sources]
+    stamps = {by_source[source]: cache / key(by_source[source], version) for source in sources}
+    due = [unit for unit, stamp in stamps.items() if not stamp.exists()]
     with ThreadPoolExecutor(int(os.environ.get("JOBS", os.cpu_count() or 1))) as pool:
-        results = list(pool.map(passes, units, [cache / key(unit, version) for unit in units]))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
-    return 0 if all(results) else 1
+        for unit in itertools.chain.from_iterable(pool.map(clean_among, batches(due))):
+            stamps[unit].touch()
+    clean = sum(stamp.exists() for stamp in stamps.values())
+    print(f"clang-tidy: {clean} of {len(stamps)} files are clean; {len(due)} had to be checked")
+    return 0 if clean == len(stamps) else 1
 
 
 if __name__ == "__main__":
