@@ -1,0 +1,68 @@
+# The instrumentation that guides a fuzzer slows every other test. So the libraries that fuzzers
+# link are compiled a second time with it, for them alone. Those objects come first on the link
+# line, and the linker then takes nothing from the plain libraries but the generated messages.
+
+# This is -fsanitize=fuzzer-no-link in a form that suits the same precompiled headers.
+set(guidance -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp,indirect-calls)
+
+function(kverdict_guided_copy library)
+  get_target_property(directory ${library} SOURCE_DIR)
+  get_target_property(sources ${library} SOURCES)
+  add_library(${library}_guided OBJECT)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory})
+    target_sources(${library}_guided PRIVATE ${source})
+    get_property(definitions
+      SOURCE ${source} TARGET_DIRECTORY ${library} PROPERTY COMPILE_DEFINITIONS)
+    set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS ${definitions})
+  endforeach()
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+    set_property(TARGET ${library}_guided
+      PROPERTY ${property} $<TARGET_PROPERTY:${library},${property}>)
+  endforeach()
+  # The plain copy gives the warnings. Here, nothing says which headers are other people's.
+  target_compile_options(${library}_guided PRIVATE ${guidance} -w)
+  add_dependencies(${library}_guided kverdict_generated)
+  get_target_property(holder ${library} PRECOMPILE_HEADERS_REUSE_FROM)
+  if(holder)
+    kverdict_reuse_headers(${library}_guided ${holder})
+  endif()
+endfunction()
+
+# Gives a fuzzer the guided copies of the libraries that `target` links, directly or not.
+function(kverdict_guide fuzzer target)
+  get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
+  get_property(offered TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+  list(APPEND libraries ${offered})
+  list(FILTER libraries INCLUDE REGEX "^kverdict")
+  list(REMOVE_DUPLICATES libraries)
+  list(REMOVE_ITEM libraries kverdict_messages)
+  foreach(library IN LISTS libraries)
+    get_target_property(aliased ${library} ALIASED_TARGET)
+    if(aliased)
+      set(library ${aliased})
+    endif()
+    get_property(visited TARGET ${fuzzer} PROPERTY KVERDICT_GUIDED)
+    if(library IN_LIST visited)
+      continue()
+    endif()
+    set_property(TARGET ${fuzzer} APPEND PROPERTY KVERDICT_GUIDED ${library})
+    get_target_property(type ${library} TYPE)
+    if(type STREQUAL STATIC_LIBRARY)
+      if(NOT TARGET ${library}_guided)
+        kverdict_guided_copy(${library})
+      endif()
+      target_sources(${fuzzer} PRIVATE $<TARGET_OBJECTS:${library}_guided>)
+    endif()
+    kverdict_guide(${fuzzer} ${library})
+  endforeach()
+endfunction()
+
+get_directory_property(fuzzers DIRECTORY tests BUILDSYSTEM_TARGETS)
+list(FILTER fuzzers INCLUDE REGEX "_fuzzer$")
+foreach(fuzzer IN LISTS fuzzers)
+  target_compile_options(${fuzzer} PRIVATE ${guidance})
+  kverdict_guide(${fuzzer} ${fuzzer})
+endforeach()
+add_custom_target(fuzzers)
+add_dependencies(fuzzers ${fuzzers} python_stubs)
