@@ -3,6 +3,7 @@
 PRESET ?= release
 BUILD ?= build
 TARGETS ?= kverdict
+JOBS ?= $(shell nproc)
 
 export KVERDICT_BINARY := $(abspath $(BUILD))/kverdict
 
@@ -17,11 +18,12 @@ run: build
 
 test: setup
 	@scripts/build $(PRESET) $(BUILD) all
-	@scripts/in-stack ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
-	@scripts/in-stack python3 -m pytest -q tests --ignore=tests/e2e
+	@scripts/in-stack ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+	@scripts/in-stack python3 -m pytest -q -n $(JOBS) tests --ignore=tests/e2e
 
+# These tests mostly wait, hence the extra worker. The tests of a file share its cluster.
 e2e: build
-	@scripts/with-tools scripts/e2e
+	@scripts/with-tools scripts/e2e -n $$(($(JOBS) + 1)) --dist loadfile
 
 # make bench ROWS='call/mcm/* core/*' runs only those rows; BENCH=--quick only shows that all run.
 bench: setup

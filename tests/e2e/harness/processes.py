@@ -1,6 +1,5 @@
 """Programs that the end-to-end tests start, and waiting for what they do."""
 
-import contextlib
 import shutil
 import socket
 import subprocess
@@ -26,11 +25,16 @@ def run(*command, **options):
 
 def free_ports(count):
     """Returns distinct loopback ports, for programs that cannot pick their own."""
-    with contextlib.ExitStack() as stack:
-        sockets = [stack.enter_context(socket.socket()) for _ in range(count)]
-        for each in sockets:
-            each.bind(("127.0.0.1", 0))
-        return [each.getsockname()[1] for each in sockets]
+    return [_reserve_port() for _ in range(count)]
+
+
+def _reserve_port():
+    """Leaves it in TIME_WAIT: for a minute it can be bound by number, and is given to no one."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = listener.getsockname()
+        with socket.create_connection(address):
+            listener.accept()[0].close()
+    return address[1]
 
 
 def eventually(probe, what, timeout=60.0):
