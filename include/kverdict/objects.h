@@ -12,6 +12,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "kverdict/doubt.h"
 #include "kverdict/v1/service.pb.h"
 
 namespace kverdict {
@@ -31,6 +32,16 @@ struct DocumentOrigin {
   std::string kind = {};
   // Skip without a warning what does not look like a Kubernetes object, as in a directory.
   bool may_be_unrelated = false;
+  // Its place shows that no decision reads it, so objects without a kind are no loss.
+  bool is_of_unread_kind = false;
+  // It is the end of a YAML text, which still parses when it has been cut off.
+  bool ends_yaml = false;
+  // It is known to repeat no key, which spares the search.
+  bool has_distinct_keys = false;
+  // Its objects give way to copies from an origin without this, whatever their order and version.
+  bool is_fallback = false;
+  // A later time in it cannot have been observed yet.
+  absl::Time latest_possible_time = absl::InfiniteFuture();
 };
 
 // A kind of object.
@@ -41,7 +52,8 @@ struct ObjectKind {
   bool namespaced = true;
 };
 
-// How many objects of a kind were given, repeats included.
+// How many objects of a kind were given. Copies of one count once, except of a core kind
+// that no decision reads.
 struct KindCount {
   ObjectKind kind;
   int64_t count = 0;
@@ -62,9 +74,18 @@ class ObjectSet {
   ~ObjectSet();
 
   // Adds one JSON value: an object, a list or an array of them. Of an object given twice the later
-  // counts. If the text is not JSON it returns INVALID_ARGUMENT, whose message does not name the
-  // origin, and adds nothing.
+  // counts, unless it has the same uid and a lower resourceVersion. If the text is not JSON it
+  // returns INVALID_ARGUMENT, whose message does not name the origin, and adds nothing.
   absl::Status Add(std::string json, const DocumentOrigin& origin = {});
+
+  // States what only the caller knows, such as that a kind could not be listed.
+  void AddDoubt(Doubt doubt);
+
+  // Those that were stated or found, as far as they concern what a decision reads.
+  std::vector<Doubt> Doubts() const;
+
+  // Whether a doubt covers Nodes, so that Decide disregards `nodes_complete`.
+  bool may_lack_nodes() const;
 
   // As DecideObjects, but for these objects: `options.documents` is not read. `cancelled`, if
   // given, is asked before each subject, and true ends the call with CANCELLED.
@@ -74,12 +95,11 @@ class ObjectSet {
   // What was odd about the documents. Decide reports the same.
   std::vector<v1::Finding> Warnings() const;
 
-  // Whether an object was skipped for lack of a kind. It may have been a Node, so Decide then
-  // disregards `nodes_complete`, and so must a caller that sends the documents below elsewhere.
+  // Whether an object was skipped for lack of a kind. That is a doubt about every kind.
   bool skipped_kindless_object() const;
 
-  // Yields as JSON each object that a decision reads, reduced to the fields that it reads. A
-  // server that is given these decides as Decide does. Secrets are never among them.
+  // Yields as JSON each object that a decision reads, reduced to the fields that it reads, and
+  // each doubt. A server that is given these decides as Decide does. Secrets are never among them.
   void ForEachDocument(absl::FunctionRef<void(std::string json)> visit) const;
 
   // Every kind that was given, read or not, sorted by kind and group.
@@ -93,6 +113,9 @@ class ObjectSet {
 
   // The latest time at which some object was created, written or probed. Nothing if none says.
   std::optional<absl::Time> newest_observation() const;
+
+  // The latest time that is left out of that for being past its origin's `latest_possible_time`.
+  std::optional<absl::Time> impossible_observation() const;
 
   // About how much memory the objects take.
   size_t bytes_held() const;

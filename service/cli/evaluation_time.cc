@@ -28,9 +28,14 @@ std::optional<absl::Time> NewestObservation(const Evidence& evidence) {
 absl::StatusOr<EvaluationTime> BaseTime(const NowFlag& flag, absl::Time clock, Evidence& evidence) {
   if (flag.base == NowFlag::Base::kGiven) return EvaluationTime{flag.given, "--now"};
   const std::optional<absl::Time> newest = NewestObservation(evidence);
+  if (const auto future = evidence.dump.objects.impossible_observation()) {
+    AddFinding(evidence.warnings, rules::input::kFutureTime,
+               absl::StrCat("The input records the time ", TimeText(*future),
+                            ", which by the system clock is still to come."));
+  }
   if (flag.base == NowFlag::Base::kLatest) {
     if (newest.has_value()) return EvaluationTime{*newest, "latest in the input"};
-    return InvalidField("--now", "no object in the input has a time, so there is no latest");
+    return EvaluationTime{WholeSecond(clock), "system clock; the input has no past time"};
   }
   const bool live = !evidence.live_scope.empty();
   if (!live && evidence.gather_time.has_value()) {

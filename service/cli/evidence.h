@@ -4,11 +4,15 @@
 #include <optional>
 #include <string>
 
+#include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "kverdict/objects.h"
 #include "rules/finding.h"
 
 namespace kverdict::cli {
+
+// No object that is read now can record a later time. Clocks differ a little.
+inline absl::Time LatestPossibleTime() { return absl::Now() + absl::Minutes(5); }
 
 struct Dump {
   ObjectSet objects;
@@ -23,7 +27,6 @@ struct Evidence {
 
   // About files and clusters. Those about objects come from the ObjectSet.
   Findings warnings;
-  bool skipped_a_file = false;
   // When a must-gather ended.
   std::optional<absl::Time> gather_time;
   // Of a live cluster: "namespace shop" or "all namespaces".

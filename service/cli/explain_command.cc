@@ -18,6 +18,7 @@
 #include "cli/names.h"
 #include "cli/output/report.h"
 #include "cli/output/structured.h"
+#include "kube/input_warnings.h"
 #include "rules/input.h"
 #include "values/errors.h"
 #include "values/text.h"
@@ -79,7 +80,7 @@ class Explanation {
     if (cluster_ != nullptr) {
       KVERDICT_RETURN_IF_ERROR(GatherCluster(*cluster_, request_, progress, evidence_));
     } else if (options_.nodes_complete) {
-      TrustNodesUnlessSkipped();
+      TrustNodesUnlessInDoubt();
     }
     absl::StatusOr<EvaluationTime> time = ChooseTime(now_flag_, absl::Now(), evidence_);
     if (!time.ok()) return time.status();
@@ -91,17 +92,18 @@ class Explanation {
     if (evidence_.workload_dump.has_value()) {
       KVERDICT_RETURN_IF_ERROR(DecideClusterApi(*evidence_.workload_dump));
     }
-    response_.mutable_warnings()->MergeFrom(evidence_.warnings);
+    kube::InputWarnings capped;
+    for (const v1::Finding& warning : evidence_.warnings) capped.Add(warning);
+    for (v1::Finding& warning : capped.All()) *response_.add_warnings() = std::move(warning);
     return absl::OkStatus();
   }
 
-  void TrustNodesUnlessSkipped() {
-    evidence_.dump.nodes_complete =
-        !evidence_.skipped_a_file && !evidence_.dump.objects.skipped_kindless_object();
+  void TrustNodesUnlessInDoubt() {
+    evidence_.dump.nodes_complete = !evidence_.dump.objects.may_lack_nodes();
     if (evidence_.dump.nodes_complete) return;
     AddFinding(evidence_.warnings, rules::input::kNodesIncomplete,
-               "--nodes-complete is disregarded: part of the input was skipped, and it may have "
-               "held a Node.");
+               "--nodes-complete is disregarded: part of the input is missing or in doubt, and "
+               "it may have held a Node.");
   }
 
   absl::Status Decide(const Dump& dump, v1::DecideObjectsResponse& response) {

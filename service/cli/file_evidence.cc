@@ -4,8 +4,10 @@
 #include <array>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "cli/evaluation_time.h"
 #include "cli/input/documents.h"
 #include "cli/input/files.h"
@@ -26,12 +28,60 @@ struct InsightsFolder {
   const char* kind;
 };
 
-constexpr std::array<InsightsFolder, 4> kInsightsFolders = {{
+constexpr std::array<InsightsFolder, 5> kInsightsFolders = {{
+    {"certificatesigningrequests", false, "certificates.k8s.io/v1", "CertificateSigningRequest"},
     {"node", false, "v1", "Node"},
     {"pod", true, "v1", "Pod"},
     {"machines", true, "machine.openshift.io/v1beta1", "Machine"},
     {"machinehealthchecks", true, "machine.openshift.io/v1beta1", "MachineHealthCheck"},
 }};
+
+// The folders and files in its config/ whose objects lack a kind too, and that nothing reads.
+constexpr auto kUnreadInsightsPlaces =
+    std::to_array<absl::string_view>({"apiserver",
+                                      "authentication",
+                                      "clusteroperator",
+                                      "clusterroles",
+                                      "clusterrolebindings",
+                                      "configmaps",
+                                      "containerruntimeconfigs",
+                                      "controlplanemachinesets",
+                                      "cost_management_metrics_configs",
+                                      "crd",
+                                      "featuregate",
+                                      "hostsubnet",
+                                      "image",
+                                      "imagepruner",
+                                      "imageregistry",
+                                      "infrastructure",
+                                      "ingress",
+                                      "machineautoscalers",
+                                      "machineconfigpools",
+                                      "machineconfigs",
+                                      "machinesets",
+                                      "mutatingwebhookconfigurations",
+                                      "network",
+                                      "oauth",
+                                      "pdbs",
+                                      "persistentvolumeclaims",
+                                      "persistentvolumes",
+                                      "proxy",
+                                      "schedulers",
+                                      "secrets",
+                                      "storage",
+                                      "validatingwebhookconfigurations",
+                                      "version"});
+
+bool IsUnreadInsightsFile(const std::vector<absl::string_view>& steps) {
+  constexpr size_t kDeepest = 6;  // config/clusteroperator/GROUP/KIND/NAMESPACE/NAME.json
+  if (steps.empty() || !absl::EndsWith(steps.back(), ".json")) return false;
+  for (size_t i = steps.size() - std::min(steps.size(), kDeepest); i + 1 < steps.size(); ++i) {
+    const absl::string_view place = absl::StripSuffix(steps[i + 1], ".json");
+    if (steps[i] == "config" && absl::c_linear_search(kUnreadInsightsPlaces, place)) return true;
+    if (steps[i] == "conditional" && place == "namespaces") return true;
+  }
+  return false;
+}
 
 // Messages cut a long value's end, but that is the part of a path that matters.
 std::string ShortName(absl::string_view path) {
@@ -42,7 +92,10 @@ std::string ShortName(absl::string_view path) {
 }
 
 DocumentOrigin OriginOf(const File& file) {
-  DocumentOrigin origin{.name = ShortName(file.name), .may_be_unrelated = !file.named};
+  DocumentOrigin origin{.name = ShortName(file.name),
+                        .may_be_unrelated = !file.named,
+                        .has_distinct_keys = true,
+                        .latest_possible_time = LatestPossibleTime()};
   const std::vector<absl::string_view> steps = absl::StrSplit(file.name, '/', absl::SkipEmpty());
   for (const InsightsFolder& place : kInsightsFolders) {
     const size_t depth = place.namespaced ? 4 : 3;
@@ -52,7 +105,27 @@ DocumentOrigin OriginOf(const File& file) {
       origin.kind = place.kind;
     }
   }
+  origin.is_of_unread_kind = !file.named && IsUnreadInsightsFile(steps);
   return origin;
+}
+
+void DoubtEverything(absl::string_view reason, Evidence& evidence) {
+  evidence.dump.objects.AddDoubt({.reason = std::string(reason),
+                                  .remedy = "Repair the file, export it again or leave it out."});
+}
+
+// Unless they were added from another export.
+void DoubtWhatMustGatherOmits(ObjectSet& objects) {
+  constexpr std::array<const char*, 2> kOmitted = {"LimitRange", "ResourceQuota"};
+  for (const KindCount& counted : objects.KindCounts()) {
+    if (absl::c_linear_search(kOmitted, counted.kind.kind)) return;
+  }
+  for (const char* kind : kOmitted) {
+    objects.AddDoubt({.kind = kind,
+                      .reason = "a must-gather holds no LimitRanges or ResourceQuotas",
+                      .remedy = "Ask the cluster with kubectl kverdict, or add them: kubectl get "
+                                "limitranges,resourcequotas -A -o yaml"});
+  }
 }
 
 absl::Status AddContent(File& file, InputBudget& budget, Evidence& evidence) {
@@ -61,17 +134,19 @@ absl::Status AddContent(File& file, InputBudget& budget, Evidence& evidence) {
     evidence.gather_time = std::max(evidence.gather_time, GatherTime(file.content->view()));
     return absl::OkStatus();
   }
-  const DocumentOrigin origin = OriginOf(file);
+  DocumentOrigin origin = OriginOf(file);
   bool empty = true;
-  KVERDICT_RETURN_IF_ERROR(ForEachDocument(*std::move(file.content), budget, [&](std::string json) {
+  const auto add = [&](std::string json) {
     empty = false;
     return evidence.dump.objects.Add(std::move(json), origin);
-  }));
+  };
+  KVERDICT_RETURN_IF_ERROR(
+      ForEachDocument(*std::move(file.content), budget, add, &origin.ends_yaml));
   // A redirect leaves an empty file when kubectl fails.
   if (empty && file.named) {
     AddFinding(evidence.warnings, rules::input::kNotAnObject,
                absl::StrCat(origin.name, " is empty."));
-    evidence.skipped_a_file = true;
+    DoubtEverything(absl::StrCat(origin.name, " is empty"), evidence);
   }
   return absl::OkStatus();
 }
@@ -83,7 +158,9 @@ absl::Status AddFile(File& file, InputBudget& budget, Evidence& evidence) {
   }
   AddFinding(evidence.warnings, rules::input::kUnreadableFile,
              absl::StrCat("Skipped ", ShortName(file.name), ": ", status.message()));
-  evidence.skipped_a_file = true;
+  if (!OriginOf(file).is_of_unread_kind) {
+    DoubtEverything(absl::StrCat(ShortName(file.name), " could not be read"), evidence);
+  }
   return absl::OkStatus();
 }
 
@@ -101,6 +178,7 @@ absl::Status GatherFiles(const std::vector<std::string>& paths, Progress& progre
       return AddFile(file, budget, evidence);
     }));
   }
+  if (evidence.gather_time.has_value()) DoubtWhatMustGatherOmits(evidence.dump.objects);
   return absl::OkStatus();
 }
 

@@ -15,7 +15,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "cli/input/files.h"
+#include "kube/doubt/withhold.h"
 #include "kverdict/v1/service.grpc.pb.h"
+#include "rules/input.h"
 #include "status_details.h"
 #include "values/errors.h"
 #include "values/text.h"
@@ -77,7 +79,7 @@ absl::Status Outcome(const grpc::Status& result, absl::string_view server) {
 std::vector<v1::DecideObjectsRequest> IntoMessages(const ObjectSet& objects,
                                                    const v1::DecideObjectsRequest& options) {
   std::vector<v1::DecideObjectsRequest> parts = {options};
-  if (objects.skipped_kindless_object()) parts.front().set_nodes_complete(false);
+  if (objects.may_lack_nodes()) parts.front().set_nodes_complete(false);
   size_t size = 0;
   int64_t count = 0;
   objects.ForEachDocument([&](std::string json) {
@@ -93,11 +95,23 @@ std::vector<v1::DecideObjectsRequest> IntoMessages(const ObjectSet& objects,
   return parts;
 }
 
+// A server that weighs doubts repeats each as a warning. One of release 0.1 skips them.
+void WithholdIfDoubtsWereSkipped(const ObjectSet& objects, v1::DecideObjectsResponse& response) {
+  const auto is_receipt = [](const v1::Finding& warning) {
+    return warning.rule() == rules::input::kStatedDoubt.id;
+  };
+  if (std::any_of(response.warnings().begin(), response.warnings().end(), is_receipt)) return;
+  std::vector<Doubt> doubts = objects.Doubts();
+  if (doubts.empty()) return;
+  doubts.front().reason += ", and the server is too old to tell whether that matters";
+  kube::WithholdAll(doubts.front(), response);
+}
+
 // The server saw neither the files' names nor what was skipped, so ours say more.
 void PutOwnWarningsFirst(const ObjectSet& objects, v1::DecideObjectsResponse& response) {
   google::protobuf::RepeatedPtrField<v1::Finding> theirs;
   theirs.Swap(response.mutable_warnings());
-  absl::flat_hash_set<std::string> own_rules;
+  absl::flat_hash_set<std::string> own_rules = {std::string(rules::input::kStatedDoubt.id)};
   for (v1::Finding& warning : objects.Warnings()) {
     own_rules.insert(warning.rule());
     *response.add_warnings() = std::move(warning);
@@ -178,6 +192,7 @@ absl::Status Remote::Decide(const ObjectSet& objects, const v1::DecideObjectsReq
 
     response.Clear();
     for (v1::DecideObjectsResponse answer; stream->Read(&answer);) response.MergeFrom(answer);
+    WithholdIfDoubtsWereSkipped(objects, response);
     PutOwnWarningsFirst(objects, response);
     return stream->Finish();
   });

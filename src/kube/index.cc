@@ -18,7 +18,7 @@ Objects EqualRange(Objects sorted, absl::string_view value, Key key) {
 
 }  // namespace
 
-Index::Index(Objects objects) {
+Index::Index(Objects objects, Doubts doubts) : doubts_(std::move(doubts)) {
   for (const Object* object : objects) by_kind_[{object->group, object->kind}].push_back(object);
   for (auto& [kind, of_kind] : by_kind_) {
     std::stable_sort(of_kind.begin(), of_kind.end(), [](const Object* a, const Object* b) {

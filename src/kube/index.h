@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
+#include "kube/doubt/doubts.h"
 #include "kube/object.h"
 
 namespace kverdict::kube {
@@ -18,7 +19,10 @@ namespace kverdict::kube {
 class Index {
  public:
   // The objects must outlive the index.
-  explicit Index(Objects objects);
+  explicit Index(Objects objects, Doubts doubts = {});
+
+  // What may be missing from the lookups below, or unreliable in them.
+  const Doubts& doubts() const { return doubts_; }
 
   Objects All(const Kind& kind) const;
   Objects In(const Kind& kind, absl::string_view namespace_name) const;
@@ -31,6 +35,7 @@ class Index {
                      absl::string_view name) const;
 
  private:
+  Doubts doubts_;
   absl::flat_hash_map<std::pair<absl::string_view, absl::string_view>, std::vector<const Object*>>
       by_kind_;
 };

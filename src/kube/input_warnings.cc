@@ -45,13 +45,19 @@ std::string Prefix(absl::string_view source) {
 
 }  // namespace
 
-void InputWarnings::Duplicate(const Object& earlier, const Object& later) {
+void InputWarnings::Duplicate(const Object& earlier, const Object& later,
+                              absl::string_view outcome) {
   const std::string first_seen = earlier.source == later.source || earlier.source.empty()
                                      ? ""
                                      : absl::StrCat(" (first in ", earlier.source, ")");
   Add(rules::input::kDuplicateObject,
       absl::StrCat(Prefix(later.source), later.Describe(), " is given again with other content",
-                   first_seen, "; the later one counts."));
+                   first_seen, "; ", outcome, "."));
+}
+
+void InputWarnings::UnknownField(const Object& object, absl::string_view path) {
+  Add(rules::input::kUnknownField,
+      absl::StrCat(Prefix(object.source), object.Describe(), " has the unknown field ", path, "."));
 }
 
 void InputWarnings::Kindless(absl::string_view source, int64_t count) {
@@ -86,6 +92,11 @@ std::vector<v1::Finding> InputWarnings::All() const {
 
 void InputWarnings::Add(const Rule& rule, std::string message) {
   if (++count_by_rule_[rule.id] <= kMaxPerRule) AddFinding(findings_, rule, std::move(message));
+}
+
+void InputWarnings::Add(const v1::Finding& warning) {
+  const Rule* rule = rules::FindRule(warning.rule());
+  if (rule == nullptr || ++count_by_rule_[rule->id] <= kMaxPerRule) *findings_.Add() = warning;
 }
 
 }  // namespace kverdict::kube

@@ -17,18 +17,21 @@ namespace kverdict::kube {
 // however bad the input is.
 class InputWarnings {
  public:
-  void Duplicate(const Object& earlier, const Object& later);
+  // `outcome` says which of the two counts.
+  void Duplicate(const Object& earlier, const Object& later, absl::string_view outcome);
+  void UnknownField(const Object& object, absl::string_view path);
   void Kindless(absl::string_view source, int64_t count);
   void Unrelated(absl::string_view source, int64_t count);
 
   // Warns if the object holds a placeholder, once for each source.
   void CheckForTemplate(const Object& object);
 
+  void Add(const Rule& rule, std::string message);
+  void Add(const v1::Finding& warning);
+
   std::vector<v1::Finding> All() const;
 
  private:
-  void Add(const Rule& rule, std::string message);
-
   google::protobuf::RepeatedPtrField<v1::Finding> findings_;
   std::map<absl::string_view, int64_t> count_by_rule_;
   absl::flat_hash_set<absl::string_view> template_sources_;

@@ -46,6 +46,10 @@ void NewestTime::ObserveText(absl::string_view text) {
   if (text.size() == text_.size() && text <= text_) return;
   const absl::StatusOr<absl::Time> time = ParseTime(text);
   if (!time.ok() || *time <= time_.value_or(absl::UnixEpoch())) return;
+  if (*time > latest_possible_) {
+    impossible_time_ = std::max(impossible_time_, std::optional(*time));
+    return;
+  }
   time_ = *time;
   text_ = TimeText(*time);
 }

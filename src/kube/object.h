@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "absl/strings/string_view.h"
@@ -29,6 +30,8 @@ struct Object {
   absl::string_view name;
   absl::string_view uid;
   absl::string_view source;  // Where it was read. A server does not know it, so results omit it.
+  uint64_t resource_version = 0;  // 0 if it has none that is a number.
+  bool is_fallback = false;       // As its origin says.
 
   // For messages: `Machine prod/worker-1`.
   std::string Describe() const;

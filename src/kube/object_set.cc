@@ -8,13 +8,17 @@
 #include "absl/strings/str_cat.h"
 #include "kube/arena.h"
 #include "kube/document_count.h"
+#include "kube/doubt/doubts.h"
+#include "kube/doubt/pages.h"
 #include "kube/index.h"
 #include "kube/input_warnings.h"
 #include "kube/parser.h"
 #include "kube/read_kinds.h"
 #include "kube/subjects.h"
 #include "kverdict/objects.h"
+#include "rules/input.h"
 #include "values/errors.h"
+#include "values/text.h"
 
 namespace kverdict {
 namespace {
@@ -46,6 +50,27 @@ ObjectKind ToObjectKind(const kube::Kind& kind) {
 
 bool IsOfReadKind(const Object& object) { return object.fields != &kube::MetadataFields(); }
 
+bool IsOfReadKind(const Doubt& doubt) {
+  return doubt.kind.empty() || kube::FindReadKind(doubt.group, doubt.kind) != nullptr;
+}
+
+// Which of two copies of an object counts.
+struct Precedence {
+  bool later_counts;
+  absl::string_view in_words;
+};
+
+Precedence Compare(const Object& earlier, const Object& later) {
+  if (earlier.is_fallback != later.is_fallback) {
+    return {earlier.is_fallback, "the one from a file counts"};
+  }
+  if (earlier.uid == later.uid && !later.uid.empty() && later.resource_version > 0 &&
+      later.resource_version < earlier.resource_version) {
+    return {false, "the first counts, as its resourceVersion is higher"};
+  }
+  return {true, "the later one counts"};
+}
+
 }  // namespace
 
 class ObjectSet::Impl {
@@ -55,6 +80,7 @@ class ObjectSet::Impl {
     if (read != nullptr) {
       if (!read->kind.namespaced) object.namespace_name = "";
       warnings.CheckForTemplate(object);
+      WarnOfUnknownFields(object);
     }
     // Without a real name, nothing shows that two objects are the same.
     if (object.name.empty() || kube::IsMasked(object.name) ||
@@ -65,15 +91,41 @@ class ObjectSet::Impl {
         position_by_identity.try_emplace(IdentityOf(object), objects.size());
     if (is_new) return objects.push_back(object);
     Object& earlier = objects[entry->second];
-    if (read != nullptr && earlier.json != object.json) warnings.Duplicate(earlier, object);
-    earlier = object;
+    const Precedence precedence = Compare(earlier, object);
+    if (read != nullptr && earlier.json != object.json) {
+      warnings.Duplicate(earlier, object, precedence.in_words);
+    }
+    if (precedence.later_counts) earlier = object;
+    --counts[{std::string(object.kind), std::string(object.group)}];
+  }
+
+  void WarnOfUnknownFields(const Object& object) {
+    for (const kube::DecisionReader& entry : kube::Readers()) {
+      if (entry.reader.unknown_fields == nullptr) continue;
+      for (const std::string& path : entry.reader.unknown_fields(object)) {
+        warnings.UnknownField(object, path);
+      }
+    }
+  }
+
+  void AddDoubt(Doubt doubt) {
+    const kube::ReadKind* read = kube::FindReadKind(doubt.group, doubt.kind);
+    if (read != nullptr && !read->kind.namespaced) doubt.namespace_name.clear();
+    doubts.Add(std::move(doubt));
+  }
+
+  // A later document may bring a list's missing pages, so those are looked for only now.
+  kube::Doubts AllDoubts() const {
+    kube::Doubts all = doubts;
+    for (Doubt& doubt : pages.Unfinished()) all.Add(std::move(doubt));
+    return all;
   }
 
   kube::Index BuildIndex() const {
     std::vector<const Object*> all;
     all.reserve(objects.size());
     for (const Object& object : objects) all.push_back(&object);
-    return kube::Index(all);
+    return kube::Index(all, AllDoubts());
   }
 
   kube::Arena arena;
@@ -81,7 +133,10 @@ class ObjectSet::Impl {
   absl::flat_hash_map<Identity, size_t> position_by_identity;
   kube::KindCounts counts;
   kube::InputWarnings warnings;
+  kube::Doubts doubts;
+  kube::Pages pages;
   std::optional<absl::Time> newest_observation;
+  std::optional<absl::Time> impossible_observation;
   bool skipped_kindless_object = false;
 };
 
@@ -98,7 +153,20 @@ absl::Status ObjectSet::Add(std::string json, const DocumentOrigin& origin) {
   for (const Object& object : document->objects) impl_->Insert(object);
   for (const auto& [kind, count] : document->counts) impl_->counts[kind] += count;
   impl_->newest_observation = std::max(impl_->newest_observation, document->newest_observation);
+  impl_->impossible_observation =
+      std::max(impl_->impossible_observation, document->impossible_observation);
+  for (const kube::ListPart& list : document->lists) impl_->pages.Add(list, origin.name);
+  for (const kube::FoundDoubt& found : document->doubts) {
+    impl_->AddDoubt(found.doubt);
+    if (found.warning == nullptr) continue;
+    const bool stated = found.warning == &rules::input::kStatedDoubt;
+    const absl::string_view reason = found.doubt.reason;
+    impl_->warnings.Add(*found.warning, absl::StrCat(stated ? Echo(reason) : reason, "."));
+  }
   if (document->kindless_objects > 0) {
+    AddDoubt({.reason = absl::StrCat(origin.name.empty() ? "a document" : origin.name,
+                                     " holds an object of unknown kind"),
+              .remedy = std::string(rules::input::kKindMissing.remedy)});
     impl_->skipped_kindless_object = true;
     impl_->warnings.Kindless(origin.name, document->kindless_objects);
   }
@@ -108,18 +176,41 @@ absl::Status ObjectSet::Add(std::string json, const DocumentOrigin& origin) {
   return absl::OkStatus();
 }
 
+void ObjectSet::AddDoubt(Doubt doubt) { impl_->AddDoubt(std::move(doubt)); }
+
+std::vector<Doubt> ObjectSet::Doubts() const {
+  std::vector<Doubt> doubts = impl_->AllDoubts().All();
+  if (doubts.empty()) return doubts;
+  std::set<std::pair<std::string, std::string>> referenced;
+  for (const ObjectKind& kind : KindsReferenced()) referenced.emplace(kind.group, kind.kind);
+  std::erase_if(doubts, [&referenced](const Doubt& doubt) {
+    return !IsOfReadKind(doubt) && !referenced.contains({doubt.group, doubt.kind});
+  });
+  return doubts;
+}
+
+bool ObjectSet::may_lack_nodes() const {
+  return impl_->AllDoubts().MayLack({.name = "Node", .namespaced = false}) != nullptr;
+}
+
 absl::Status ObjectSet::Decide(const v1::DecideObjectsRequest& options,
                                v1::DecideObjectsResponse& response,
                                const std::function<bool()>& cancelled) const {
   response.Clear();
-  const bool nodes_complete = options.nodes_complete() && !skipped_kindless_object();
+  const bool nodes_complete = options.nodes_complete() && !may_lack_nodes();
   KVERDICT_RETURN_IF_ERROR(
       kube::DecideSubjects(impl_->BuildIndex(), options, nodes_complete, cancelled, response));
   for (v1::Finding& warning : Warnings()) *response.add_warnings() = std::move(warning);
   return absl::OkStatus();
 }
 
-std::vector<v1::Finding> ObjectSet::Warnings() const { return impl_->warnings.All(); }
+std::vector<v1::Finding> ObjectSet::Warnings() const {
+  kube::InputWarnings warnings = impl_->warnings;
+  for (const Doubt& doubt : impl_->pages.Unfinished()) {
+    if (IsOfReadKind(doubt)) warnings.Add(rules::input::kPartialList, doubt.reason + ".");
+  }
+  return warnings.All();
+}
 
 bool ObjectSet::skipped_kindless_object() const { return impl_->skipped_kindless_object; }
 
@@ -133,6 +224,7 @@ void ObjectSet::ForEachDocument(absl::FunctionRef<void(std::string json)> visit)
     object.json.AppendTo(json);
     visit(std::move(json));
   }
+  for (const Doubt& doubt : Doubts()) visit(kube::ToDocument(doubt));
 }
 
 std::vector<KindCount> ObjectSet::KindCounts() const {
@@ -176,11 +268,15 @@ std::optional<absl::Time> ObjectSet::newest_observation() const {
   return impl_->newest_observation;
 }
 
+std::optional<absl::Time> ObjectSet::impossible_observation() const {
+  return impl_->impossible_observation;
+}
+
 size_t ObjectSet::bytes_held() const {
   constexpr size_t kBytesPerCount = 128;
   return impl_->arena.bytes() + impl_->objects.size() * sizeof(Object) +
          impl_->position_by_identity.capacity() * (sizeof(Identity) + sizeof(size_t)) +
-         impl_->counts.size() * kBytesPerCount;
+         impl_->counts.size() * kBytesPerCount + impl_->doubts.bytes() + impl_->pages.bytes();
 }
 
 absl::Status DecideObjects(const v1::DecideObjectsRequest& request,

@@ -3,15 +3,21 @@
 #include <algorithm>
 #include <string_view>
 
+#include "absl/hash/hash.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "kube/doubt/doubts.h"
+#include "kube/doubt/signs.h"
 #include "kube/newest_time.h"
 #include "kube/parse_tree.h"
 #include "kube/read_kinds.h"
 #include "kube/reducer.h"
+#include "rules/input.h"
 #include "simdjson.h"
 #include "values/errors.h"
+#include "values/text.h"
 
 namespace kverdict::kube {
 namespace {
@@ -105,9 +111,11 @@ std::optional<SplitList> Split(const std::string& json) {
 class DocumentParser {
  public:
   DocumentParser(const DocumentOrigin& origin, Arena& arena)
-      : origin_type_{origin.api_version, origin.kind},
+      : origin_(origin),
+        origin_type_{origin.api_version, origin.kind},
         source_(arena.Copy(origin.name)),
-        reducer_(arena) {}
+        reducer_(arena),
+        newest_(origin.latest_possible_time) {}
 
   // `json` has simdjson's padding.
   absl::Status Parse(const std::string& json) {
@@ -116,19 +124,26 @@ class DocumentParser {
     if (const auto list = json.size() >= kLargeListBytes ? Split(json) : std::nullopt) {
       KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
       KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, list->envelope, root)));
-      if (const auto type = ItemType(root.get_object().value_unsafe(), origin_type_)) {
-        return ParseItems(list->items, *type);
+      const simdjson::dom::object envelope = root.get_object().value_unsafe();
+      if (const auto type = ItemType(envelope, origin_type_)) {
+        KVERDICT_RETURN_IF_ERROR(ParseItems(list->items, *type));
+        NoteList(envelope, *type, 0);
+        return absl::OkStatus();
       }
     }
     KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
     KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, json, root)));
     Visit(root, origin_type_);
+    if (simdjson::dom::object object; origin_.ends_yaml && root.get(object) == simdjson::SUCCESS) {
+      NoteCutOffObject(object);
+    }
     return absl::OkStatus();
   }
 
   absl::StatusOr<ParsedDocument> Finish() && {
     if (reducer_.overflowed()) return absl::InvalidArgumentError("a value is above 256 MiB");
     document_.newest_observation = newest_.time();
+    document_.impossible_observation = newest_.impossible_time();
     return std::move(document_);
   }
 
@@ -156,16 +171,101 @@ class DocumentParser {
     } else if (element.get(object) != simdjson::SUCCESS) {
       if (!element.is_null()) ++document_.unrelated_values;
     } else if (const std::optional<TypeMeta> item_type = ItemType(object, inherited)) {
+      const size_t first = document_.objects.size();
       Visit(object["items"].value_unsafe(), *item_type);
+      NoteList(object, *item_type, first);
+    } else if (IsCutOffList(object) && object.size() == 1) {
+      NoteCutOffList(document_.objects.size());
     } else {
+      const size_t first = document_.objects.size();
       VisitObject(object, TypeOf(object, inherited));
+      NoteRepeatedKey(object, true, first);
+    }
+  }
+
+  absl::string_view Where() const { return source_.empty() ? "a document" : source_; }
+
+  // A doubt about anything, or about `object`.
+  void Note(const Rule& rule, std::string reason, const Object* object, bool warns) {
+    std::string remedy(rule.remedy);
+    document_.doubts.push_back(
+        {object != nullptr ? DoubtAbout(*object, std::move(reason), std::move(remedy))
+                           : Doubt{.reason = std::move(reason), .remedy = std::move(remedy)},
+         warns ? &rule : nullptr});
+  }
+
+  // The last object that was kept, if it is at `first` or later.
+  const Object* KeptSince(size_t first) const {
+    return first < document_.objects.size() ? &document_.objects.back() : nullptr;
+  }
+
+  void NoteRepeatedKey(simdjson::dom::object object, bool nested, size_t first) {
+    if (origin_.has_distinct_keys) return;
+    // At the top, a repeated key is the mark of two objects run together, one of which is lost.
+    const std::optional<absl::string_view> at_top = RepeatedKey(object, false);
+    const auto key = at_top || !nested ? at_top : RepeatedKey(object, true);
+    if (!key) return;
+    const Object* kept = KeptSince(first);
+    const std::string reason =
+        absl::StrCat(Where(), " gives the key ", Quoted(*key), " twice",
+                     kept != nullptr ? absl::StrCat(" in ", kept->Describe()) : "");
+    if (kept != nullptr) Note(rules::input::kRepeatedKey, reason, kept, true);
+    if (at_top) return Note(rules::input::kRepeatedKey, reason, nullptr, kept == nullptr);
+    if (kept != nullptr) return;
+    Note(rules::input::kRepeatedKey, reason, nullptr, true);
+    document_.doubts.back().doubt.kind = "Unread";  // No reader asks about it.
+  }
+
+  void NoteCutOffList(size_t first) {
+    const std::string reason = absl::StrCat(Where(), " breaks off before the kind of its list");
+    Note(rules::input::kCutOff, reason, nullptr, true);
+    if (const Object* last = KeptSince(first)) Note(rules::input::kCutOff, reason, last, false);
+  }
+
+  // A whole object can look like this too, so it gets no warning.
+  void NoteCutOffObject(simdjson::dom::object object) {
+    const Object* kept = KeptSince(0);
+    if (kept == nullptr || kept->fields == &MetadataFields() || ItemType(object, origin_type_) ||
+        !IsCutOffObject(object, *kept->fields)) {
+      return;
+    }
+    Note(rules::input::kCutOff, absl::StrCat(Where(), " seems to break off in ", kept->Describe()),
+         kept, false);
+  }
+
+  // The list's items are the objects from `first` on.
+  void NoteList(simdjson::dom::object list, const TypeMeta& item_type, size_t first) {
+    NoteRepeatedKey(list, false, document_.objects.size());
+    if (IsCutOffList(list) && item_type.kind.empty()) NoteCutOffList(first);
+    const ListPart metadata = ReadListMetadata(list);
+    const size_t known = document_.lists.size();
+    const auto start = [&](absl::string_view group, absl::string_view kind) {
+      ListPart& part = document_.lists.emplace_back(metadata);
+      part.group = std::string(group);
+      part.kind = std::string(kind);
+    };
+    if (KeptSince(first) == nullptr) start(item_type.group(), item_type.kind);
+    for (size_t i = first; i < document_.objects.size(); ++i) {
+      const Object& item = document_.objects[i];
+      if (document_.lists.size() == known || document_.lists.back().kind != item.kind ||
+          document_.lists.back().group != item.group) {
+        // A page has one kind. A list of several is kubectl's, and whole unless it says otherwise.
+        if (document_.lists.size() > known && !metadata.has_more()) return;
+        start(item.group, item.kind);
+      }
+      document_.lists.back().items.push_back(
+          absl::HashOf(item.namespace_name, item.name, item.uid));
     }
   }
 
   void VisitObject(simdjson::dom::object object, const TypeMeta& type) {
     if (type.kind.empty() || type.api_version.empty()) {
-      ++(MayBeRead(object, type) ? document_.kindless_objects : document_.unrelated_values);
+      const bool lost = !origin_.is_of_unread_kind && MayBeRead(object, type);
+      ++(lost ? document_.kindless_objects : document_.unrelated_values);
       return;
+    }
+    if (type.kind == kDoubtKind && type.api_version == kDoubtApiVersion) {
+      return document_.doubts.push_back({ReadStatedDoubt(object), &rules::input::kStatedDoubt});
     }
     const ReadKind* read = FindReadKind(type.group(), type.kind);
     if (read == nullptr && IsInWrongCase(type)) {
@@ -206,8 +306,14 @@ class DocumentParser {
     object.name = metadata["name"].text();
     object.uid = metadata["uid"].text();
     object.source = source_;
+    object.is_fallback = origin_.is_fallback;
+    if (!absl::SimpleAtoi(StringOrEmpty(parsed["metadata"]["resourceVersion"]),
+                          &object.resource_version)) {
+      object.resource_version = 0;
+    }
   }
 
+  const DocumentOrigin& origin_;
   TypeMeta origin_type_;
   absl::string_view source_;
   Reducer reducer_;

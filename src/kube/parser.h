@@ -10,13 +10,20 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "kube/arena.h"
+#include "kube/doubt/pages.h"
 #include "kube/object.h"
 #include "kverdict/objects.h"
+#include "rules/rule.h"
 
 namespace kverdict::kube {
 
 // By kind, then group.
 using KindCounts = std::map<std::pair<std::string, std::string>, int64_t>;
+
+struct FoundDoubt {
+  Doubt doubt;
+  const Rule* warning;  // Null if it is worth a word only where it changes an answer.
+};
 
 // What one JSON text holds.
 struct ParsedDocument {
@@ -25,6 +32,9 @@ struct ParsedDocument {
   int64_t kindless_objects = 0;
   int64_t unrelated_values = 0;
   std::optional<absl::Time> newest_observation;
+  std::optional<absl::Time> impossible_observation;
+  std::vector<FoundDoubt> doubts;
+  std::vector<ListPart> lists;
 };
 
 // Finds the objects in `json`, through any lists, and reduces each to the fields that are read. The

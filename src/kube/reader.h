@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -55,6 +56,9 @@ struct Reader {
 
   // Optional: further kinds that objects of the dump name, of which only metadata is read.
   std::vector<Kind> (*referenced_kinds)(const Index& index) = nullptr;
+
+  // Optional: the paths of settings in an object that the decision would need but does not know.
+  std::vector<std::string> (*unknown_fields)(const Object& object) = nullptr;
 };
 
 // Each is defined in the directory of that name, and is called once.

@@ -9,15 +9,17 @@ namespace kverdict::rules::input {
 
 inline constexpr Rule kDuplicateObject = {
     .id = "input.duplicate-object",
-    .summary = "An object is given twice with different content; the later one counts.",
+    .summary =
+        "An object is given twice with different content. The later one counts, unless it has the "
+        "same uid and a lower resourceVersion.",
     .remedy = "Give each object once, or give the newer dump last.",
 };
 
 inline constexpr Rule kKindMissing = {
     .id = "input.kind-missing",
     .summary =
-        "An object lacks its kind or apiVersion, so it is skipped. As it may be a Node, the list "
-        "of Nodes is not taken as complete.",
+        "An object lacks its kind or apiVersion, so it is skipped, and an object of any kind may "
+        "be missing.",
     .remedy = "Add kind and apiVersion, or export the object again with kubectl get -o yaml.",
 };
 
@@ -42,8 +44,8 @@ inline constexpr Rule kUnreadableFile = {
 inline constexpr Rule kNodesIncomplete = {
     .id = "input.nodes-incomplete",
     .summary =
-        "The list of Nodes was said to be complete, but something that may hold a Node was "
-        "skipped, so no absent Node is taken as deleted.",
+        "The list of Nodes was said to be complete, but the input shows that a Node may be "
+        "missing, so no absent Node is taken as deleted.",
     .remedy = "Repair or remove what the other warnings name, and run again.",
 };
 
@@ -58,13 +60,60 @@ inline constexpr Rule kStale = {
 inline constexpr Rule kKindUnreadable = {
     .id = "input.kind-unreadable",
     .summary =
-        "A live cluster forbids or fails the listing of a kind, so the answers are made without "
-        "it.",
+        "A live cluster forbids or fails the listing of a kind, so answers that it could change "
+        "are only advice.",
     .remedy = "Get the permission to list the kind, or repair its API, before acting on an answer.",
 };
 
-inline constexpr std::array kAll = {&kDuplicateObject, &kKindMissing,    &kNotAnObject,
-                                    &kTemplate,        &kUnreadableFile, &kNodesIncomplete,
-                                    &kStale,           &kKindUnreadable};
+inline constexpr Rule kPartialList = {
+    .id = "input.partial-list",
+    .summary = "A list has metadata.continue or remainingItemCount, and its next page is missing.",
+    .remedy = "Give every page of the list, or replace it with an export by kubectl get -o yaml.",
+};
+
+inline constexpr Rule kCutOff = {
+    .id = "input.cut-off",
+    .summary = "A list ends before its kind, which kubectl prints last, so it was cut off.",
+    .remedy = "Export it again, and check that the whole file was copied.",
+};
+
+inline constexpr Rule kRepeatedKey = {
+    .id = "input.repeated-key",
+    .summary = "A JSON object has a key twice, so one of the values is lost.",
+    .remedy = "Give each key once, and each object as a document or list item of its own.",
+};
+
+inline constexpr Rule kStatedDoubt = {
+    .id = "input.stated-doubt",
+    .summary = "A document of the kind Doubt says that objects may be missing or unreliable.",
+    .remedy = "Supply the objects, and leave the Doubt out.",
+};
+
+inline constexpr Rule kUnknownField = {
+    .id = "input.unknown-field",
+    .summary = "A health check has an unknown key under checks or triggerIf, which is not applied.",
+    .remedy =
+        "Correct its spelling. If a newer Cluster API has it, go by the health check's own status.",
+};
+
+inline constexpr Rule kFutureTime = {
+    .id = "input.future-time",
+    .summary = "An object records a time that is still to come, so it is not taken as the latest.",
+    .remedy = "Check the clocks of this computer and of the cluster, or give the time with --now.",
+};
+
+// The one rule here that is found in a result.
+inline constexpr Rule kInDoubt = {
+    .id = "input.in-doubt",
+    .summary =
+        "Evidence that could change the answer is missing or unreliable, so there is no action, no "
+        "patch and no MCM at 0.",
+    .remedy = "Supply or repair what the finding names, and ask again.",
+};
+
+inline constexpr std::array kAll = {
+    &kDuplicateObject, &kKindMissing, &kNotAnObject,    &kTemplate,    &kUnreadableFile,
+    &kNodesIncomplete, &kStale,       &kKindUnreadable, &kPartialList, &kCutOff,
+    &kRepeatedKey,     &kStatedDoubt, &kUnknownField,   &kFutureTime,  &kInDoubt};
 
 }  // namespace kverdict::rules::input

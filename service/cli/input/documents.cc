@@ -67,13 +67,17 @@ absl::Status Parse(Buffer bytes, Parsed& parsed) {
 }  // namespace
 
 absl::Status ForEachDocument(Buffer bytes, InputBudget& budget,
-                             absl::FunctionRef<absl::Status(std::string json)> visit) {
+                             absl::FunctionRef<absl::Status(std::string json)> visit,
+                             bool* ends_yaml) {
   Parsed parsed;
   const absl::Status status = Parse(std::move(bytes), parsed);
   KVERDICT_RETURN_IF_ERROR(budget.Spend(parsed.yaml.alias_bytes));
   KVERDICT_RETURN_IF_ERROR(status);
   for (const JsonValue& value : parsed.json) KVERDICT_RETURN_IF_ERROR(ForEachPart(value, visit));
-  for (std::string& json : parsed.yaml.documents) KVERDICT_RETURN_IF_ERROR(visit(std::move(json)));
+  for (std::string& json : parsed.yaml.documents) {
+    if (ends_yaml != nullptr) *ends_yaml = &json == &parsed.yaml.documents.back();
+    KVERDICT_RETURN_IF_ERROR(visit(std::move(json)));
+  }
   return absl::OkStatus();
 }
 

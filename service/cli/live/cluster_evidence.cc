@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "cli/decisions.h"
 #include "cli/input/documents.h"
@@ -14,6 +16,7 @@
 #include "cli/output/terminal.h"
 #include "rules/input.h"
 #include "values/errors.h"
+#include "values/text.h"
 
 namespace kverdict::cli {
 namespace {
@@ -42,6 +45,8 @@ class Lister {
     if (!served.ok()) return InFile(cluster_name_, served.status());
     served_ = std::move(served->kinds);
     if (!served->complete) {
+      registered_ = ListApiServices();
+      discovery_failed_ = true;
       AddFinding(warnings_, rules::input::kKindUnreadable,
                  absl::StrCat("Some API groups of ", cluster_name_,
                               " did not answer, so their kinds are left out."));
@@ -54,7 +59,15 @@ class Lister {
     const auto kind = std::ranges::find_if(served_, [&wanted](const ObjectKind& served) {
       return served.group == wanted.group && served.kind == wanted.kind;
     });
-    if (kind == served_.end()) return absl::OkStatus();
+    if (kind == served_.end()) {
+      if (MayBeDown(wanted.group)) {
+        DoubtKind(wanted, "",
+                  absl::StrCat("the API ", Printable(wanted.group), " of ", cluster_name_,
+                               " may be down"),
+                  dump);
+      }
+      return absl::OkStatus();
+    }
     const std::string resource = ResourceName(*kind);
     const std::string scope = kind->namespaced ? namespace_name : "";
     const auto everywhere = listed_.find({resource, ""});
@@ -68,12 +81,18 @@ class Lister {
       AddFinding(warnings_, rules::input::kKindUnreadable,
                  Printable(absl::StrCat("Could not list ", resource, " of ", cluster_name_, ": ",
                                         json.status().message())));
+      DoubtKind(*kind, scope,
+                Printable(absl::StrCat(resource, " of ", cluster_name_, " could not be listed")),
+                dump);
       return absl::OkStatus();
     }
     if (!json.ok()) return json.status();
     attempt->second = true;
     if (IsNode(*kind)) dump.nodes_complete = true;
-    const DocumentOrigin origin{.name = Printable(absl::StrCat("kubectl get ", resource))};
+    const DocumentOrigin origin{.name = Printable(absl::StrCat("kubectl get ", resource)),
+                                .has_distinct_keys = true,
+                                .is_fallback = true,
+                                .latest_possible_time = LatestPossibleTime()};
     return InFile(origin.name, ForEachDocument(*std::move(json), budget_, [&](std::string text) {
                     return dump.objects.Add(std::move(text), origin);
                   }));
@@ -82,12 +101,40 @@ class Lister {
   const Kubectl& kubectl() const { return kubectl_; }
 
  private:
+  static void DoubtKind(const ObjectKind& kind, const std::string& namespace_name,
+                        std::string reason, Dump& dump) {
+    dump.objects.AddDoubt({.group = kind.group,
+                           .kind = kind.kind,
+                           .namespace_name = Printable(namespace_name),
+                           .reason = std::move(reason),
+                           .remedy = std::string(rules::input::kKindUnreadable.remedy)});
+  }
+
+  std::optional<std::string> ListApiServices() const {
+    const absl::StatusOr<Buffer> json = kubectl_.List({.group = "apiregistration.k8s.io",
+                                                       .kind = "APIService",
+                                                       .resource = "apiservices",
+                                                       .namespaced = false},
+                                                      "");
+    return json.ok() ? std::optional(std::string(json->view())) : std::nullopt;
+  }
+
+  // Discovery omits a group that is down as it does one that is not installed. Only the first has
+  // an APIService.
+  bool MayBeDown(const std::string& group) const {
+    const auto in_group = [&group](const ObjectKind& kind) { return kind.group == group; };
+    return discovery_failed_ && std::ranges::none_of(served_, in_group) &&
+           (!registered_ || absl::StrContains(*registered_, Quoted(group)));
+  }
+
   Kubectl kubectl_;
   std::string cluster_name_;
   Progress& progress_;
   Findings& warnings_;
   InputBudget budget_;
   std::vector<ObjectKind> served_;
+  bool discovery_failed_ = false;
+  std::optional<std::string> registered_;  // The APIServices as JSON, if they could be listed.
   std::map<std::pair<std::string, std::string>, bool> listed_;  // Whether it worked.
 };
 

@@ -1,14 +1,17 @@
 #include "kube/reader.h"
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "kube/doubt/withhold.h"
 #include "kube/field.h"
 #include "kube/mcm/control_plane.h"
 #include "kube/mcm/shoot.h"
+#include "kube/mcm/unclaimed.h"
 #include "kube/string_fields.h"
 #include "kverdict/mcm.h"
 #include "kverdict/v1/service.pb.h"
@@ -87,9 +90,43 @@ absl::Status ReadSubject(const Subject& subject, Request& request) {
   return reading.status();
 }
 
+absl::flat_hash_set<absl::string_view> ClaimedNamespaces(const Index& index) {
+  absl::flat_hash_set<absl::string_view> claimed;
+  for (const Object* shoot : index.All(kShoot)) {
+    claimed.insert(shoot->json["status"]["technicalID"].text());
+  }
+  for (const Object* cluster : index.All(kCluster)) {
+    if (!cluster->json["spec"]["shoot"]["metadata"]["name"].text().empty()) {
+      claimed.insert(cluster->name);
+    }
+  }
+  return claimed;
+}
+
+// For an answer of 0: a doubt about the Shoot, or about machines that would keep MCM up.
+std::optional<Doubt> FindDoubt(const Doubts& doubts, const mcm::UnclaimedMachines& unclaimed,
+                               const Subject& subject, Request request) {
+  const Object& shoot = subject.plain != nullptr ? *subject.plain : *subject.clusters.front();
+  if (const Doubt* doubt = doubts.About(shoot)) return *doubt;
+  const auto keeps_mcm_up = [&request] {
+    v1::ComputeMcmReplicasResponse answer;
+    return ComputeMcmReplicas(request, answer).ok() && answer.replicas() > 0;
+  };
+  const std::string& place = request.control_plane_namespace();
+  request.mutable_machines()->set_machine_objects(1);
+  if (const Doubt* doubt = doubts.MayLack(mcm::kMachines.kind, place); doubt && keeps_mcm_up()) {
+    return *doubt;
+  }
+  request.mutable_machines()->set_deployment_replicas(1);
+  if (!keeps_mcm_up()) return std::nullopt;
+  if (const Doubt* doubt = doubts.MayLack(mcm::kMachineDeployments.kind, place)) return *doubt;
+  return place.empty() ? unclaimed.DoubtFor(subject.id.name) : std::nullopt;
+}
+
 void DecideAll(const Dump& dump) {
   // Each is read once, since many Shoots may name the same namespace.
   absl::flat_hash_map<std::string, absl::StatusOr<Request>> control_planes;
+  const mcm::UnclaimedMachines unclaimed(dump.index, ClaimedNamespaces(dump.index));
   for (const Subject& subject : FindSubjects(dump.index)) {
     dump.decide(subject.id, [&](v1::DecisionResult& result) {
       Request request;
@@ -101,7 +138,11 @@ void DecideAll(const Dump& dump) {
         KVERDICT_RETURN_IF_ERROR(entry->second.status());
         request.MergeFrom(*entry->second);
       }
-      return ComputeMcmReplicas(request, *result.mutable_mcm_replicas());
+      v1::ComputeMcmReplicasResponse& answer = *result.mutable_mcm_replicas();
+      KVERDICT_RETURN_IF_ERROR(ComputeMcmReplicas(request, answer));
+      if (answer.replicas() > 0) return absl::OkStatus();
+      const auto doubt = FindDoubt(dump.index.doubts(), unclaimed, subject, request);
+      return doubt ? Withhold(*doubt, answer) : absl::OkStatus();
     });
   }
 }

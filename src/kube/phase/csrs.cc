@@ -28,7 +28,13 @@ v1::CsrState StateOf(const Field& conditions) {
 }  // namespace
 
 KubeletCsrs::KubeletCsrs(const Index& index) {
-  for (const Object* csr : index.All(kCsrs.kind)) Add(*csr);
+  for (const Object* csr : index.All(kCsrs.kind)) {
+    if (csr->json.Find("Spec") != nullptr) {
+      AddSummary(*csr);
+    } else {
+      Add(*csr);
+    }
+  }
 }
 
 v1::CsrState KubeletCsrs::StateFor(absl::Span<const absl::string_view> dns_names,
@@ -65,8 +71,29 @@ void KubeletCsrs::Add(const Object& csr) {
     some_masked_ = true;
     return;
   }
-  if (!common_name) return;
-  absl::string_view host = *common_name;
+  if (common_name) Record(*common_name, state, created);
+}
+
+// An Insights archive has summaries, without the signer, and only of some requests. So one never
+// shows that a host has made none.
+void KubeletCsrs::AddSummary(const Object& csr) {
+  Reading reading(csr);
+  const Field root = reading.root();
+  const absl::string_view user = root["Spec"]["Username"].String();
+  const absl::string_view common_name = root["Spec"]["Request"]["Subject"]["CommonName"].String();
+  const absl::Time created =
+      root["ObjectMeta"]["creationTimestamp"].Time().value_or(absl::InfiniteFuture());
+  const v1::CsrState state = StateOf(root["Status"]["Conditions"]);
+  if (!reading.ok() || user != kBootstrapper) return;
+  if (IsMasked(common_name)) {
+    some_masked_ = true;
+  } else {
+    Record(common_name, state, created);
+  }
+}
+
+void KubeletCsrs::Record(absl::string_view common_name, v1::CsrState state, absl::Time created) {
+  absl::string_view host = common_name;
   if (!absl::ConsumePrefix(&host, "system:node:") || host.empty()) return;
   absl::Time& newest =
       newest_.try_emplace({absl::AsciiStrToLower(host), state}, created).first->second;

@@ -16,7 +16,9 @@ namespace kverdict::kube::phase {
 
 inline constexpr KindUse kCsrs = {
     {"certificates.k8s.io", "CertificateSigningRequest", "certificatesigningrequests", false},
-    "spec{signerName,username,request},status{conditions{type,status}}"};
+    R"(spec{signerName,username,request}, status{conditions{type,status}},
+       ObjectMeta{creationTimestamp}, Spec{Username,Request{Subject{CommonName}}},
+       Status{Conditions{type,status}})"};
 
 // A dump's certificate requests from the kubelets of new OpenShift hosts, by host.
 class KubeletCsrs {
@@ -30,6 +32,8 @@ class KubeletCsrs {
 
  private:
   void Add(const Object& csr);
+  void AddSummary(const Object& csr);
+  void Record(absl::string_view common_name, v1::CsrState state, absl::Time created);
 
   // By host name in lower case. Only the newest matters, since a Machine rules out older ones.
   absl::flat_hash_map<std::pair<std::string, v1::CsrState>, absl::Time> newest_;

@@ -16,6 +16,12 @@ std::string Named(absl::string_view kind, const Gaps::Names& names) {
 }
 
 std::string DescribeAbsentNodes(const Gaps& gaps) {
+  if (const Doubt* doubt = gaps.doubt_about_nodes) {
+    return absl::StrCat("The input lacks ", Named("Node", gaps.absent_nodes),
+                        ". Not even --nodes-complete has an absent Node taken as deleted and its "
+                        "machine remediated, since ",
+                        doubt->reason, ". ", doubt->remedy);
+  }
   return absl::StrCat(
       "The input lacks ", Named("Node", gaps.absent_nodes), ". ",
       gaps.nodes_complete_would_apply
@@ -34,7 +40,7 @@ std::string Describe(const Gaps& gaps, const HealthCheck& check) {
   }
   if (!gaps.absent_nodes.empty()) say(DescribeAbsentNodes(gaps));
   if (!gaps.ambiguous_nodes.empty()) {
-    say("The input has several candidates, with different uids, for ",
+    say("The input has several candidates, with different uids or provider IDs, for ",
         Named("Node", gaps.ambiguous_nodes), ".");
   }
   if (!gaps.other_instance_nodes.empty()) {

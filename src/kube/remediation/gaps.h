@@ -5,6 +5,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "kube/remediation/health_check.h"
+#include "kverdict/doubt.h"
 
 namespace kverdict::kube::remediation {
 
@@ -21,6 +22,7 @@ struct Gaps {
   Names other_instance_nodes;
   Names masked_nodes;
   bool nodes_complete_would_apply = false;
+  const Doubt* doubt_about_nodes = nullptr;
 
   bool UnclearNodes() const {
     return !ambiguous_nodes.empty() || !other_instance_nodes.empty() || !masked_nodes.empty();

@@ -71,6 +71,7 @@ void ReadOpenShiftState(const Field& root, v1::RemediationMachine& machine, Node
   machine.set_externally_annotated(
       root["metadata"]["annotations"].Has("host.metal3.io/external-remediation"));
   node.reported_gone = machine.failed();
+  node.provider_id = root["spec"]["providerID"].String();
 }
 
 void ReadClusterApiState(const Field& root, Api api, v1::RemediationMachine& machine,

@@ -1,5 +1,7 @@
 #include "kube/remediation/nodes.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 #include "kube/field.h"
 #include "kube/remediation/api.h"
 #include "values/errors.h"
@@ -35,13 +37,14 @@ ClusterNodes::Lookup Settle(const NodeMatch& match) {
 
 void NodeMatch::Add(const NodeMatch& other) {
   if (other.node == nullptr) return;
-  ambiguous |= other.ambiguous || (node != nullptr && node->uid != other.node->uid);
+  ambiguous |= other.ambiguous || (node != nullptr && node != other.node);
   node = other.node;
 }
 
 NodeDirectory::NodeDirectory(Objects nodes) {
   by_name_.reserve(nodes.size());
   for (const Object* node : nodes) {
+    AddOwner(*node);
     if (node->name.empty() || IsMasked(node->name)) {
       has_anonymous_node_ = true;
     } else {
@@ -50,7 +53,21 @@ NodeDirectory::NodeDirectory(Objects nodes) {
   }
 }
 
+void NodeDirectory::AddOwner(const Object& node) {
+  if (const Text id = ProviderId(node); !id.empty()) {
+    by_provider_.try_emplace(absl::AsciiStrToLower(id), &node);
+  }
+  const Json& annotations = node.json["metadata"]["annotations"];
+  std::pair<Text, Text> machine(annotations[kClusterNamespaceKey].text(),
+                                annotations["cluster.x-k8s.io/machine"].text());
+  if (machine.second.empty()) {
+    machine = absl::StrSplit(annotations["machine.openshift.io/machine"].text(), '/');
+  }
+  if (!machine.second.empty()) by_machine_.try_emplace(machine, &node);
+}
+
 void NodeDirectory::Add(const Object& node) {
+  by_name_provider_[{node.name, absl::AsciiStrToLower(ProviderId(node))}].Add({&node});
   Namesakes& namesakes = by_name_[node.name];
   namesakes.all.Add({&node});
 
@@ -89,9 +106,13 @@ ClusterNodes::ClusterNodes(const NodeDirectory& directory, absl::string_view clu
 absl::StatusOr<ClusterNodes::Lookup> ClusterNodes::Find(absl::string_view name,
                                                         absl::string_view provider_id) const {
   if (IsMasked(name)) return Lookup{Outcome::kMasked};
-  if (openshift()) return Settle(ValueAt(claimed_, name));
-
   const NodeDirectory::Namesakes namesakes = ValueAt(directory_.by_name_, name);
+  if (openshift()) {
+    const NodeMatch own = Claimed(name, Known(provider_id));
+    if (own.node == nullptr && namesakes.all.node != nullptr)
+      return Lookup{Outcome::kOtherInstance};
+    return Settle(own);
+  }
   KVERDICT_RETURN_IF_ERROR(namesakes.unreadable);
   if (const NodeMatch annotated = Annotated(name); annotated.node != nullptr) {
     return Settle(annotated);
@@ -103,6 +124,13 @@ absl::StatusOr<ClusterNodes::Lookup> ClusterNodes::Find(absl::string_view name,
   return Settle(ValueAt(claimed_, name));
 }
 
+const Object* ClusterNodes::UnlinkedNodeOf(const Object& machine) const {
+  const absl::string_view id = ProviderId(machine);
+  if (!id.empty()) return ValueAt(directory_.by_provider_, absl::AsciiStrToLower(id));
+  const Object* node = ValueAt(directory_.by_machine_, {namespace_name_, machine.name});
+  return node != nullptr ? node : ValueAt(directory_.by_machine_, {kNotGiven, machine.name});
+}
+
 NodeMatch ClusterNodes::Annotated(absl::string_view name) const {
   const auto& annotated = directory_.by_name_cluster_namespace_;
   NodeMatch match = ValueAt(annotated, {name, cluster_name_, kNotGiven});
@@ -112,7 +140,12 @@ NodeMatch ClusterNodes::Annotated(absl::string_view name) const {
 
 // The Nodes that belong because a Machine with this provider ID names them.
 NodeMatch ClusterNodes::Claimed(absl::string_view name, absl::string_view provider_id) const {
-  if (openshift()) return ValueAt(directory_.by_name_, name).all;
+  if (openshift()) {
+    if (provider_id.empty()) return ValueAt(directory_.by_name_, name).all;
+    NodeMatch match = ValueAt(directory_.by_name_provider_, {name, std::string()});
+    match.Add(ValueAt(directory_.by_name_provider_, {name, absl::AsciiStrToLower(provider_id)}));
+    return match;
+  }
   if (provider_id.empty()) return ValueAt(directory_.by_name_, name).unannotated;
   NodeMatch match = ValueAt(directory_.unannotated_by_name_provider_, {name, kNotGiven});
   match.Add(ValueAt(directory_.unannotated_by_name_provider_, {name, provider_id}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <tuple>
 #include <utility>
 
@@ -18,7 +19,7 @@ namespace kverdict::kube::remediation {
 // The Nodes that a lookup is left with.
 struct NodeMatch {
   const Object* node = nullptr;
-  bool ambiguous = false;  // There are several, and their uids differ.
+  bool ambiguous = false;  // There are several.
 
   void Add(const NodeMatch& other);
 };
@@ -43,12 +44,18 @@ class NodeDirectory {
   };
 
   void Add(const Object& node);
+  void AddOwner(const Object& node);
 
   // An empty namespace or provider ID stands for a Node that gives none.
   absl::flat_hash_map<Text, Namesakes> by_name_;
   absl::flat_hash_map<std::tuple<Text, Text, Text>, NodeMatch> by_name_cluster_namespace_;
   absl::flat_hash_map<std::pair<Text, Text>, NodeMatch> unannotated_by_name_provider_;
   absl::flat_hash_set<std::pair<Text, Text>> clusters_and_namespaces_;
+  // Of any Node. The provider ID is in lower case: Azure's kubelets and Machines differ in that.
+  absl::flat_hash_map<std::pair<Text, std::string>, NodeMatch> by_name_provider_;
+  absl::flat_hash_map<std::string, const Object*> by_provider_;
+  // By the namespace and name of the Machine that their annotations give.
+  absl::flat_hash_map<std::pair<Text, Text>, const Object*> by_machine_;
   bool has_anonymous_node_ = false;
 };
 
@@ -69,6 +76,9 @@ class ClusterNodes {
 
   // The Node of the Machine that has this reference and provider ID.
   absl::StatusOr<Lookup> Find(absl::string_view name, absl::string_view provider_id) const;
+
+  // For a Machine that names no Node: one that has its provider ID, or else names it. Or null.
+  const Object* UnlinkedNodeOf(const Object& machine) const;
 
  private:
   bool openshift() const { return cluster_name_.empty(); }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kube/remediation/api.h"
+#include "kube/remediation/doubts.h"
 #include "kube/remediation/health_check.h"
 #include "kube/remediation/nodes.h"
 #include "kube/remediation/scope.h"
@@ -37,10 +38,12 @@ constexpr absl::string_view kClusterApiMachineFields = R"(
 
 constexpr absl::string_view kOpenShiftMachineFields = R"(
   metadata{labels, ownerReferences{controller}, annotations{host.metal3.io/external-remediation}},
+  spec{providerID},
   status{nodeRef{name}, phase, lastUpdated})";
 
 constexpr absl::string_view kNodeFields = R"(
-  metadata{annotations{cluster.x-k8s.io/cluster-name, cluster.x-k8s.io/cluster-namespace}},
+  metadata{annotations{cluster.x-k8s.io/cluster-name, cluster.x-k8s.io/cluster-namespace,
+                       cluster.x-k8s.io/machine, machine.openshift.io/machine}},
   spec{providerID},
   status{conditions{type, status, lastTransitionTime}})";
 
@@ -91,7 +94,8 @@ std::vector<KindUse> KindsRead() {
 Reader RemediationReader() {
   return {.kinds = remediation::KindsRead(),
           .decide_all = remediation::DecideAll,
-          .referenced_kinds = remediation::ExternalRequestKinds};
+          .referenced_kinds = remediation::ExternalRequestKinds,
+          .unknown_fields = remediation::UnknownFields};
 }
 
 }  // namespace kverdict::kube

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "kube/remediation/api.h"
 #include "kube/remediation/cluster.h"
+#include "kube/remediation/doubts.h"
 #include "kube/remediation/gaps.h"
 #include "kube/remediation/health_check.h"
 #include "kube/remediation/reported.h"
@@ -70,6 +72,7 @@ absl::StatusOr<Targets> GatherEvidence(const Dump& dump, Scope& scope, const Hea
   absl::StatusOr<Targets> targets = ReadTargets(dump, scope, check, request, gaps);
   if (!targets.ok()) return gaps.cluster ? ReportGaps(gaps, check) : targets.status();
   if (!gaps.PreventAnswer()) return targets;
+  gaps.doubt_about_nodes = dump.index.doubts().MayLack(kNode);
   gaps.machines = request.machines().empty() ||
                   std::cmp_less(targets->machines.size(), ExpectedMachines(*check.object));
   return ReportGaps(gaps, check);
@@ -127,6 +130,7 @@ absl::Status DecideHealthCheck(const Dump& dump, Scope& scope, const Object& obj
   }
   if (targets->has_startup_timer) KVERDICT_RETURN_IF_ERROR(cluster.times);
   KVERDICT_RETURN_IF_ERROR(EvaluateRemediation(request, answer));
+  WeighDoubts(dump.index, scope.NodesOf(*check), *check, targets->machines, answer);
   ReportDeletedNodes(targets->deleted_nodes, *answer.mutable_findings());
   ReportOverlap(scope, object, targets->machines, *answer.mutable_findings());
   return CompareWithReported(object, answer);

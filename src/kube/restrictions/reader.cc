@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
+#include "kube/doubt/patches.h"
 #include "kube/field.h"
 #include "kube/restrictions/admission.h"
 #include "kube/restrictions/autoscalers.h"
@@ -155,6 +156,7 @@ class Decider {
     if (absl::IsInvalidArgument(status)) return draft.sources().Translate(status);
     KVERDICT_RETURN_IF_ERROR(CheckEvidence(subject, request));
     KVERDICT_RETURN_IF_ERROR(status);
+    WeighDoubts(dump_.index.doubts(), *subject.workload, response);
     return response;
   }
 
