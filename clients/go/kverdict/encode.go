@@ -20,6 +20,9 @@ var ErrSecret = errors.New("no decision reads a Secret, so none is sent")
 
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
+// controller-runtime's cache puts this token on every list, whole or not.
+const noContinue = "continue-not-supported"
+
 // encode returns one JSON text for each object, with lists taken apart.
 func encode(scheme runtime.ObjectTyper, objects []runtime.Object) ([]string, error) {
 	e := encoder{scheme: scheme}
@@ -28,12 +31,69 @@ func encode(scheme runtime.ObjectTyper, objects []runtime.Object) ([]string, err
 			return nil, fmt.Errorf("kverdict: objects[%d]: %w", i, err)
 		}
 	}
-	return e.documents, nil
+	return e.documents()
 }
 
 type encoder struct {
-	scheme    runtime.ObjectTyper
-	documents []string
+	scheme  runtime.ObjectTyper
+	entries []entry
+	page    *page // Of the list that is being taken apart.
+	paged   bool  // Some list is one of several pages.
+}
+
+type entry struct {
+	object map[string]any // Nil for a list without items.
+	page   *page
+}
+
+// A page is what shows whether a list is whole. One that was cut off has lost only its kind.
+type page struct {
+	APIVersion string           `json:"apiVersion"`
+	Kind       string           `json:"kind,omitempty"`
+	Metadata   metav1.ListMeta  `json:"metadata"`
+	Items      []map[string]any `json:"items"`
+}
+
+// documents leaves an item inside its list if the server has to see that. Only the server can tell
+// whether the pages add up, and for that it needs the last ones too.
+func (e *encoder) documents() ([]string, error) {
+	var documents []string
+	for _, each := range e.entries {
+		var value any = each.object
+		if each.page != nil && (e.paged || each.page.Kind == "") {
+			list := *each.page
+			if each.object != nil {
+				list.Items = []map[string]any{each.object}
+			}
+			value = list
+		} else if each.object == nil {
+			continue
+		}
+		document, err := json.Marshal(value)
+		if err != nil {
+			return nil, fmt.Errorf("kverdict: a %v: %w", each.object["kind"], err)
+		}
+		documents = append(documents, string(document))
+	}
+	return documents, nil
+}
+
+func pageOf(list runtime.Object, implied schema.GroupVersionKind) *page {
+	p := &page{APIVersion: implied.GroupVersion().String(), Kind: implied.Kind + "List"}
+	if content, ok := list.(runtime.Unstructured); ok {
+		own := unstructured.Unstructured{Object: content.UnstructuredContent()}
+		if own.GetAPIVersion() != "" && own.GetKind() == "" {
+			p.APIVersion, p.Kind = own.GetAPIVersion(), ""
+		}
+	}
+	if metadata, err := meta.ListAccessor(list); err == nil {
+		p.Metadata.ResourceVersion = metadata.GetResourceVersion()
+		p.Metadata.RemainingItemCount = metadata.GetRemainingItemCount()
+		if token := metadata.GetContinue(); token != noContinue {
+			p.Metadata.Continue = token
+		}
+	}
+	return p
 }
 
 // add encodes an object. If it is an item, implied is the kind that its list gives it.
@@ -69,9 +129,8 @@ func (e *encoder) add(object runtime.Object, implied schema.GroupVersionKind) er
 	if items := content["items"]; items != nil && strings.HasSuffix(kind.Kind, "List") {
 		return fmt.Errorf("items: a %T cannot be checked for Secrets; use []any", items)
 	}
-	document, err := json.Marshal(trimmed(content, kind))
-	e.documents = append(e.documents, string(document))
-	return err
+	e.entries = append(e.entries, entry{trimmed(content, kind), e.page})
+	return nil
 }
 
 func (e *encoder) addItems(list runtime.Object) error {
@@ -82,6 +141,13 @@ func (e *encoder) addItems(list runtime.Object) error {
 	items, err := itemsOf(list)
 	if err != nil {
 		return err
+	}
+	defer func(outer *page) { e.page = outer }(e.page)
+	e.page = pageOf(list, implied)
+	remaining := e.page.Metadata.RemainingItemCount
+	e.paged = e.paged || e.page.Metadata.Continue != "" || remaining != nil && *remaining > 0
+	if len(items) == 0 {
+		e.entries = append(e.entries, entry{page: e.page})
 	}
 	for i, item := range items {
 		if err := e.add(item, implied); err != nil {

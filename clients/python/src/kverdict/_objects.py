@@ -4,7 +4,7 @@ import datetime
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
@@ -21,27 +21,38 @@ _KINDS_BY_GROUP = {
 _GROUP_OF = {kind: group for group, kinds in _KINDS_BY_GROUP.items() for kind in kinds.split()}
 
 
+class _Entry(NamedTuple):
+    path: str
+    fields: dict[str, Any] | None  # None for a list without items.
+    page: dict[str, Any] | None  # The list that it came in, without the items.
+
+
 def documents(objects: object) -> Iterator[str]:
     """Yields one ASCII JSON text for each object, leaving the objects as they are."""
-    for path, fields in _flatten(objects, "objects", "", ""):
+    entries = list(_flatten(objects, "objects", "", "", None))
+    # Only the server can tell whether the pages add up, and for that it needs the last ones too.
+    paged = any(entry.page and _has_more(entry.page["metadata"]) for entry in entries)
+    for path, fields, page in entries:
+        items = [] if fields is None else [_without_bulk(fields)]
+        if page is not None and (paged or "kind" not in page):
+            items = [{**page, "items": items}]
         try:
-            yield json.dumps(
-                _without_bulk(fields), separators=(",", ":"), allow_nan=False, default=_jsonable
-            )
+            for item in items:
+                yield json.dumps(item, separators=(",", ":"), allow_nan=False, default=_jsonable)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{path}: {error}") from error
 
 
 def _flatten(
-    value: object, path: str, api_version: str, kind: str
-) -> Iterator[tuple[str, dict[str, Any]]]:
+    value: object, path: str, api_version: str, kind: str, page: dict[str, Any] | None
+) -> Iterator[_Entry]:
     """Yields each object with its path. An item with no type of its own takes its list's."""
     fields = _fields(value)
     if fields is None:
         if isinstance(value, str | bytes) or not isinstance(value, Iterable):
             raise TypeError(f"{path}: expected a Kubernetes object, got {type(value).__name__}")
         for index, item in enumerate(value):
-            yield from _flatten(item, f"{path}[{index}]", api_version, kind)
+            yield from _flatten(item, f"{path}[{index}]", api_version, kind, page)
         return
 
     model_version, model_kind = _model_type(value)
@@ -51,7 +62,10 @@ def _flatten(
         item_kind = kind.removesuffix("List")
         # A plain List's own apiVersion says nothing about its items.
         item_version = api_version if item_kind else ""
-        yield from _flatten(fields["items"] or [], f"{path}.items", item_version, item_kind)
+        page = _page(fields, api_version, kind)
+        items = fields["items"] or []
+        entries = list(_flatten(items, f"{path}.items", item_version, item_kind, page))
+        yield from entries or [_Entry(path, None, page)]
     elif kind == "Secret":
         raise ValueError(f"{path}: a Secret is never sent; no decision reads one")
     elif "api_version" in fields:
@@ -59,7 +73,19 @@ def _flatten(
     elif not api_version or not kind:
         raise ValueError(f"{path}: has no {'apiVersion' if kind else 'kind'}; set it")
     else:
-        yield path, {**fields, "apiVersion": api_version, "kind": kind}
+        yield _Entry(path, {**fields, "apiVersion": api_version, "kind": kind}, page)
+
+
+def _page(fields: Mapping[str, Any], api_version: str, kind: str) -> dict[str, Any]:
+    """Returns what shows whether a list is whole. One that was cut off has lost only its kind."""
+    metadata = _fields(fields.get("metadata")) or {}
+    keys = ("resourceVersion", "continue", "remainingItemCount")
+    page = {"apiVersion": api_version, "metadata": {k: metadata[k] for k in keys if k in metadata}}
+    return page if api_version and not kind else {**page, "kind": kind or "List"}
+
+
+def _has_more(metadata: Mapping[str, Any]) -> bool:
+    return bool(metadata.get("continue") or metadata.get("remainingItemCount"))
 
 
 def _fields(value: Any) -> Mapping[str, Any] | None:
