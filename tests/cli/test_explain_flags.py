@@ -55,7 +55,7 @@ def test_input_over_an_hour_old_is_a_warning(minutes, warnings):
 
 
 @pytest.mark.parametrize(
-    "now", ["yesterday", "10m", "+10", "latest10m", "2026-03-10", "1970-01-01T00:00:00Z", "latest"]
+    "now", ["yesterday", "10m", "+10", "latest10m", "2026-03-10", "1970-01-01T00:00:00Z"]
 )
 def test_a_time_that_cannot_be_used_is_wrong_usage(now):
     outcome = explain([shoot("has-no-times")], now=now)

@@ -61,7 +61,9 @@ void NodeDirectory::AddOwner(const Object& node) {
   std::pair<Text, Text> machine(annotations[kClusterNamespaceKey].text(),
                                 annotations["cluster.x-k8s.io/machine"].text());
   if (machine.second.empty()) {
-    machine = absl::StrSplit(annotations["machine.openshift.io/machine"].text(), '/');
+    const std::pair<Text, Text> parts =
+        absl::StrSplit(annotations["machine.openshift.io/machine"].text(), '/');
+    machine = parts;
   }
   if (!machine.second.empty()) by_machine_.try_emplace(machine, &node);
 }
