@@ -1,9 +1,18 @@
 """The order of objects changes no answer."""
 
+import json
 import random
+import re
 
 from support.answers import connect, decide_objects
 from support.cases import all_cases
+
+
+def results(answer):
+    """A doubt names its document by position."""
+    return re.sub(
+        r"documents\[\d+\]", "a document", json.dumps(answer.get("results"), sort_keys=True)
+    )
 
 
 def test_shuffled_objects_give_the_same_results(server):
@@ -17,6 +26,6 @@ def test_shuffled_objects_give_the_same_results(server):
                 continue  # The later of two copies counts, so there the order is a fact.
             for order in (objects[::-1], *(shuffler.sample(objects, len(objects)) for _ in "ab")):
                 again = decide_objects(channel, case, order)
-                assert again.get("results") == answer.get("results"), case["name"]
+                assert results(again) == results(answer), case["name"]
             compared += 1
     assert compared > 330
