@@ -34,6 +34,7 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/precompiled.cmake)
 include(cmake/targets.cmake)
+include(cmake/layers.cmake)
 include(cmake/protos.cmake)
 
 add_subdirectory(src)

@@ -3,9 +3,9 @@ include(CMakePackageConfigHelpers)
 # The component `library`: kverdict::kverdict, which is the rule core and the object reader.
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/kverdict)
 set_target_properties(kverdict_kube PROPERTIES EXPORT_NAME kverdict)
+get_property(layers GLOBAL PROPERTY KVERDICT_LIBRARY_LAYERS)
 install(
-  TARGETS kverdict_kube kverdict_remediation kverdict_mcm kverdict_phase kverdict_restrictions
-          kverdict_rules kverdict_values kverdict_messages
+  TARGETS ${layers} kverdict_rules kverdict_messages
   EXPORT kverdict-targets ARCHIVE COMPONENT library)
 install(EXPORT kverdict-targets NAMESPACE kverdict:: DESTINATION ${package_dir} COMPONENT library)
 install(DIRECTORY include/ ${KVERDICT_GENERATED_DIR}/ TYPE INCLUDE COMPONENT library

@@ -18,23 +18,24 @@ add_library(kverdict_stubs STATIC ${stub_sources})
 target_link_libraries(kverdict_stubs PUBLIC kverdict_messages gRPC::grpc++)
 kverdict_reuse_headers(kverdict_stubs kverdict_grpc_headers)
 
-add_library(kverdict_decide STATIC decide.cc status_details.cc version.cc)
-target_include_directories(kverdict_decide PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(kverdict_decide PUBLIC kverdict::kverdict)
+kverdict_layer(decide
+  PATHS decide.h decide.cc status_details.h status_details.cc version.h version.cc
+  PUBLIC kverdict::kverdict)
 set_property(SOURCE version.cc PROPERTY COMPILE_DEFINITIONS KVERDICT_VERSION="${PROJECT_VERSION}")
-kverdict_compile(kverdict_decide)
-kverdict_reuse_headers(kverdict_decide kverdict_common_headers)
 
 add_subdirectory(server)
 
-kverdict_library(input RECURSE DIRECTORY cli/input
-  PUBLIC kverdict_decide PRIVATE LibArchive::LibArchive PkgConfig::yaml simdjson::simdjson)
-kverdict_library(cli DIRECTORY cli
-  PUBLIC kverdict_input kverdict_stubs
-  PRIVATE CLI11::CLI11 PkgConfig::yaml simdjson::simdjson kverdict_server)
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*/*.cc)
-list(FILTER cli_sources EXCLUDE REGEX "/service/cli/input/")
-target_sources(kverdict_cli PRIVATE ${cli_sources})
+kverdict_layer(terminal PATHS terminal PUBLIC kverdict_values PRIVATE simdjson::simdjson)
+kverdict_layer(input PATHS input
+  PUBLIC kverdict::kverdict
+  PRIVATE kverdict_terminal LibArchive::LibArchive PkgConfig::yaml simdjson::simdjson)
+kverdict_layer(live PATHS live PUBLIC kverdict_input)
+kverdict_layer(report PATHS report
+  PUBLIC kverdict::kverdict kverdict_terminal
+  PRIVATE kverdict_input PkgConfig::yaml simdjson::simdjson)
+kverdict_layer(cli PATHS cli HEADERS kverdict_grpc_headers
+  PUBLIC kverdict_decide kverdict_input kverdict_live kverdict_report kverdict_stubs
+  PRIVATE simdjson::simdjson)
 
 add_executable(kverdict main.cc)
 target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_server CLI11::CLI11)

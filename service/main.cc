@@ -10,12 +10,15 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "cli/commands.h"
-#include "cli/exit_status.h"
-#include "cli/output/terminal.h"
+#include "cli/names.h"
+#include "report/formats.h"
 #include "server/flags.h"
 #include "server/serve.h"
+#include "terminal/exit_status.h"
+#include "terminal/terminal.h"
 #include "version.h"
 
 namespace kverdict::cli {
@@ -26,7 +29,7 @@ constexpr const char* kExitStatuses =
     "  0  all decided\n"
     "  1  a subject or an item has an error, or there is none\n"
     "  2  wrong usage, unreadable input or an unreachable server\n"
-    "  3  a --fail-on rule fired";
+    "  3  a rule of --fail-on or --fail-on-severity fired";
 
 std::string OptionHelp(const CLI::Option& option, const Terminal& terminal) {
   std::string label = absl::StrReplaceAll(option.get_name(false, true), {{",", ", "}});
@@ -108,15 +111,25 @@ void AddReportFlags(CLI::App& command, ExplainOptions& options) {
   AddValue(command, "--now", "TIME", options.now,
            "Judge as of an RFC 3339 time, 'latest' (the newest time in the input) or an offset "
            "such as +10m (default: a must-gather's time, else the clock)");
-  AddValue(command, "-o,--output", "FORMAT", options.output, "text (the default), json or yaml")
-      ->check(CLI::IsMember({"text", "json", "yaml"}));
+  std::vector<std::string> formats;
+  for (const report::Format& format : report::Formats()) formats.emplace_back(format.name);
+  AddValue(command, "-o,--output", "FORMAT", options.output,
+           absl::StrCat("One of ", absl::StrJoin(formats, ", "), " (default: text)"))
+      ->check(CLI::IsMember(formats));
   command.add_flag("-v,--verbose", options.verbose,
                    "Also show the findings of healthy subjects, and patches");
-  AddValue(command, "--decision", "NAME", options.decisions,
-           "Only these of remediation, machine-phase, mcm-replicas and restrictions")
+  AddValue(command, "--decision", "NAME", options.decisions, "Only these of " + DecisionNames())
       ->delimiter(',');
   AddValue(command, "--name", "NAME", options.names, "Only subjects with these names")
       ->delimiter(',');
+  command.add_flag("--all-subjects", options.all_subjects,
+                   "Also decide further kinds of subject, as formats for people always do");
+  AddValue(command, "--stuck-after", "DURATION", options.stuck_after,
+           "A Machine that has waited this long is stuck (default: 1h)");
+  AddValue(command, "--deletion-stuck-after", "DURATION", options.deletion_stuck_after,
+           "A deletion that has taken this long is stuck (default: 6h)");
+  AddValue(command, "--fail-on-severity", "LEVEL", options.fail_on_severity,
+           "Exit with 3 if a finding is this severe or worse: note, warning or error");
   AddValue(command, "--fail-on", "RULE", options.fail_on,
            "Exit with 3 if such a rule fires; a pattern such as 'mcm.*' works too")
       ->delimiter(',');
@@ -329,5 +342,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kverdict: %s\n", error.what());
   }
-  return cli::kExitFailed;
+  return kverdict::kExitFailed;
 }

@@ -1,4 +1,4 @@
-# One target a layer, so that the linker refuses a dependency that points the wrong way.
+# One target a layer. Each can include only what it links: see cmake/layers.cmake.
 
 kverdict_protoc(message_sources
   ROOT ${KVERDICT_PROTO_DIR} OUT ${KVERDICT_GENERATED_DIR} PROTOS ${KVERDICT_PROTOS}
@@ -18,17 +18,33 @@ target_link_libraries(kverdict_messages PUBLIC protobuf::libprotobuf)
 kverdict_reuse_headers(kverdict_messages kverdict_common_headers)
 target_compile_features(kverdict_messages PUBLIC cxx_std_20)
 
-kverdict_library(values DIRECTORY values
+kverdict_layer(values PATHS values
   PUBLIC kverdict_messages absl::cord absl::flat_hash_map absl::flat_hash_set absl::function_ref
          absl::inlined_vector absl::int128 absl::span absl::status absl::statusor absl::str_format
          absl::strings absl::time)
-kverdict_library(rules DIRECTORY rules PUBLIC kverdict_messages absl::span absl::strings)
+# A released target, which programs may name.
+add_library(kverdict_rules INTERFACE)
+target_link_libraries(kverdict_rules INTERFACE kverdict_values)
 
-foreach(decision remediation mcm phase restrictions)
-  kverdict_library(${decision} RECURSE DIRECTORY ${decision} PUBLIC kverdict_rules kverdict_values)
+kverdict_layer(objects PATHS objects PUBLIC kverdict_values PRIVATE simdjson::simdjson)
+kverdict_layer(descriptor
+  PATHS decisions/descriptor.h decisions/descriptor.cc decisions/summary.h decisions/summary.cc
+  PUBLIC kverdict_objects)
+
+# A decision is two layers: its core, which sees no object, and the rest of its folder.
+file(GLOB descriptors CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} decisions/*/decision.h)
+foreach(descriptor IN LISTS descriptors)
+  get_filename_component(folder ${descriptor} DIRECTORY)
+  get_filename_component(name ${folder} NAME)
+  kverdict_layer(${name} PATHS ${folder}/rules.h ${folder}/core PUBLIC kverdict_values)
+  kverdict_files(files ${folder})
+  list(REMOVE_ITEM files ${folder}/rules.h)
+  kverdict_layer(${name}_decision PATHS ${files} ${folder}/reader
+    PUBLIC kverdict_${name} kverdict_descriptor PRIVATE OpenSSL::Crypto)
+  list(APPEND decisions kverdict_${name}_decision)
 endforeach()
 
-kverdict_library(kube RECURSE DIRECTORY kube
-  PUBLIC kverdict_remediation kverdict_mcm kverdict_phase kverdict_restrictions
-  PRIVATE simdjson::simdjson OpenSSL::Crypto)
+kverdict_layer(registry PATHS decisions/registry.h decisions/registry.cc
+  PUBLIC kverdict_descriptor PRIVATE ${decisions})
+kverdict_layer(kube PATHS library PUBLIC kverdict_registry)
 add_library(kverdict::kverdict ALIAS kverdict_kube)

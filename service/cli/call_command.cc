@@ -7,15 +7,15 @@
 #include "absl/strings/str_join.h"
 #include "cli/commands.h"
 #include "cli/decider.h"
-#include "cli/exit_status.h"
-#include "cli/input/documents.h"
-#include "cli/input/files.h"
-#include "cli/input/text.h"
 #include "cli/names.h"
-#include "cli/output/structured.h"
 #include "cli/request_parser.h"
-#include "kube/document_count.h"
+#include "input/documents.h"
+#include "input/files.h"
+#include "input/text.h"
 #include "kverdict/error.h"
+#include "objects/document_count.h"
+#include "report/structured.h"
+#include "terminal/exit_status.h"
 #include "values/errors.h"
 #include "values/text.h"
 
@@ -23,7 +23,7 @@ namespace kverdict::cli {
 namespace {
 
 int Print(const google::protobuf::Message& message, int exit_status) {
-  const absl::StatusOr<std::string> json = ToJson(message);
+  const absl::StatusOr<std::string> json = report::ToJson(message);
   if (!json.ok()) return Fail(json.status());
   PrintResult(*json);
   return exit_status;

@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "cli/exit_status.h"
 #include "cli/options.h"
 #include "cli/remote.h"
 #include "decide.h"
 #include "kverdict/objects.h"
+#include "terminal/exit_status.h"
 
 namespace kverdict::cli {
 

@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/civil_time.h"
-#include "rules/input.h"
+#include "objects/rules.h"
 #include "values/errors.h"
 #include "values/text.h"
 #include "values/time.h"

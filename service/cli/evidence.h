@@ -7,7 +7,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "kverdict/objects.h"
-#include "rules/finding.h"
+#include "values/finding.h"
 
 namespace kverdict::cli {
 

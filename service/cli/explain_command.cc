@@ -4,22 +4,21 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "cli/cluster_evidence.h"
 #include "cli/commands.h"
 #include "cli/decider.h"
-#include "cli/decisions.h"
 #include "cli/evaluation_time.h"
-#include "cli/exit_status.h"
 #include "cli/fail_on.h"
 #include "cli/file_evidence.h"
-#include "cli/live/cluster_evidence.h"
 #include "cli/names.h"
-#include "cli/output/report.h"
-#include "cli/output/structured.h"
-#include "kube/input_warnings.h"
-#include "rules/input.h"
+#include "objects/input_warnings.h"
+#include "objects/rules.h"
+#include "report/formats.h"
+#include "report/text.h"
+#include "terminal/exit_status.h"
 #include "values/errors.h"
 #include "values/text.h"
 #include "values/time.h"
@@ -27,31 +26,33 @@
 namespace kverdict::cli {
 namespace {
 
-absl::StatusOr<v1::Decision> ParseDecision(absl::string_view name) {
-  for (const DecisionInfo& info : kDecisions) {
-    if (SameName(info.name, name)) return info.decision;
+// An empty value leaves the field unset.
+template <typename Field>
+absl::Status ParseThreshold(absl::string_view flag, absl::string_view text, Field field) {
+  if (text.empty()) return absl::OkStatus();
+  const absl::StatusOr<absl::Duration> duration = ParseGoDuration(text);
+  if (!duration.ok() || *duration == absl::ZeroDuration()) {
+    return InvalidField(flag,
+                        absl::StrCat(Quoted(text), " is not a duration above 0, such as 30m"));
   }
-  const auto name_of = [](std::string* out, const DecisionInfo& info) {
-    absl::StrAppend(out, info.name);
-  };
-  return InvalidField("--decision", absl::StrCat(Quoted(name), " is not one of ",
-                                                 absl::StrJoin(kDecisions, ", ", name_of)));
+  SetDuration(*duration, *field());
+  return absl::OkStatus();
 }
 
 // One run of `explain`: its steps in order, and what they hand on.
 class Explanation {
  public:
   Explanation(const ExplainOptions& options, const ClusterOptions* cluster)
-      : options_(options), cluster_(cluster) {}
+      : options_(options), cluster_(cluster), format_(*report::FindFormat(options.output)) {}
 
   int Run() {
     absl::Status status = CheckFlags();
     if (status.ok()) status = GatherAndDecide();
     if (status.ok()) status = Print();
     if (!status.ok()) return Fail(status);
-    const std::vector<absl::string_view> fired = fail_on_.Fired(response_);
-    if (fired.empty()) return ExitStatusOf(response_.results());
-    PrintError(absl::StrCat("--fail-on: ", NameSome(fired), " fired"));
+    const std::string reason = fail_on_.Reason(response_);
+    if (reason.empty()) return ExitStatusOf(response_.results());
+    PrintError(reason);
     return kExitRuleFired;
   }
 
@@ -63,14 +64,24 @@ class Explanation {
     now_flag_ = *std::move(now);
     for (const std::string& name : options_.decisions) {
       const absl::StatusOr<v1::Decision> decision = ParseDecision(name);
-      if (!decision.ok()) return decision.status();
+      if (!decision.ok()) return AtField("--decision", decision.status());
       request_.add_decisions(*decision);
     }
     for (const std::string& name : options_.namespaces) request_.add_namespaces(Printable(name));
     for (const std::string& name : options_.names) request_.add_names(Printable(name));
     for (const std::string& pattern : options_.fail_on) {
-      KVERDICT_RETURN_IF_ERROR(AtField("--fail-on", fail_on_.Add(pattern)));
+      KVERDICT_RETURN_IF_ERROR(AtField("--fail-on", fail_on_.AddRules(pattern)));
     }
+    if (!options_.fail_on_severity.empty()) {
+      KVERDICT_RETURN_IF_ERROR(
+          AtField("--fail-on-severity", fail_on_.SetSeverity(options_.fail_on_severity)));
+    }
+    request_.set_all_subjects(options_.all_subjects || format_.for_people);
+    KVERDICT_RETURN_IF_ERROR(ParseThreshold("--stuck-after", options_.stuck_after,
+                                            [this] { return request_.mutable_stuck_after(); }));
+    KVERDICT_RETURN_IF_ERROR(
+        ParseThreshold("--deletion-stuck-after", options_.deletion_stuck_after,
+                       [this] { return request_.mutable_deletion_stuck_after(); }));
     return decider_.Open(options_.remote);
   }
 
@@ -118,7 +129,7 @@ class Explanation {
     v1::DecideObjectsResponse other;
     KVERDICT_RETURN_IF_ERROR(Decide(workload_dump, other));
     for (int i = 0; i < std::min(other.results_size(), response_.results_size()); ++i) {
-      if (IsOfClusterApi(other.results(i).subject())) {
+      if (absl::StartsWith(other.results(i).subject().api_version(), "cluster.x-k8s.io/")) {
         response_.mutable_results(i)->Swap(other.mutable_results(i));
       }
     }
@@ -126,25 +137,26 @@ class Explanation {
   }
 
   absl::Status Print() const {
-    if (options_.output == "text") {
-      const Terminal terminal = Terminal::Of(STDOUT_FILENO);
-      PrintResult(Headline(time_, evidence_, terminal));
-      PrintResult(Tables(response_, options_.verbose, terminal));
-    } else {
-      const absl::StatusOr<std::string> text =
-          options_.output == "json" ? ToJson(response_) : ToYaml(response_);
-      if (!text.ok()) return text.status();
-      PrintResult(*text);
+    report::Circumstances circumstances = {.time = time_.time,
+                                           .time_source = time_.source,
+                                           .live_scope = evidence_.live_scope,
+                                           .objects = evidence_.dump.objects.KindCounts(),
+                                           .filters = request_,
+                                           .verbose = options_.verbose};
+    if (evidence_.workload_dump.has_value()) {
+      circumstances.workload_objects = evidence_.workload_dump->objects.KindCounts();
     }
-    const Terminal terminal = Terminal::Of(STDERR_FILENO);
-    PrintDiagnostic(Warnings(response_, terminal));
-    PrintDiagnostic(WorkloadClusterHint(response_, evidence_, terminal));
-    if (response_.results().empty()) PrintDiagnostic(NoSubject(request_, evidence_, terminal));
+    const report::Report built = BuildReport(response_, circumstances, format_.for_people);
+    const absl::StatusOr<std::string> text = format_.render(built, Terminal::Of(STDOUT_FILENO));
+    if (!text.ok()) return text.status();
+    PrintResult(*text);
+    PrintDiagnostic(RenderDiagnostics(built, Terminal::Of(STDERR_FILENO)));
     return absl::OkStatus();
   }
 
   const ExplainOptions& options_;
   const ClusterOptions* cluster_;  // Null: files only.
+  const report::Format& format_;
   NowFlag now_flag_;
   FailOn fail_on_;
   Decider decider_;

@@ -1,37 +1,47 @@
 #include "cli/fail_on.h"
 
-#include "absl/container/flat_hash_set.h"
+#include <vector>
+
+#include "absl/strings/str_cat.h"
 #include "cli/names.h"
+#include "decisions/registry.h"
+#include "values/finding.h"
+#include "values/text.h"
 
 namespace kverdict::cli {
 
-absl::Status FailOn::Add(const std::string& pattern) {
+absl::Status FailOn::AddRules(const std::string& pattern) {
   const absl::StatusOr<std::vector<const Rule*>> rules = MatchRules(pattern);
   if (!rules.ok()) return rules.status();
   for (const Rule* rule : *rules) ids_.insert(rule->id);
   return absl::OkStatus();
 }
 
-std::vector<absl::string_view> FailOn::Fired(const v1::DecideObjectsResponse& response) const {
-  if (ids_.empty()) return {};
-  absl::flat_hash_set<absl::string_view> seen;
-  const auto note = [&seen](const auto& entries) {
-    for (const auto& entry : entries) seen.insert(entry.rule());
-  };
-  note(response.warnings());
-  for (const v1::DecisionResult& result : response.results()) {
-    seen.insert(result.remediation().decided_by());  // The one that may not be a finding too.
-    note(result.remediation().findings());
-    note(result.remediation().machines());
-    note(result.mcm_replicas().findings());
-    note(result.machine_phase().findings());
-    note(result.restrictions().restrictions());
+absl::Status FailOn::SetSeverity(absl::string_view name) {
+  for (const v1::Severity severity :
+       {v1::SEVERITY_NOTE, v1::SEVERITY_WARNING, v1::SEVERITY_ERROR}) {
+    if (!SameName(SeverityName(severity), name)) continue;
+    severity_ = severity;
+    return absl::OkStatus();
   }
-  std::vector<absl::string_view> fired;
-  for (const absl::string_view id : ids_) {
-    if (seen.contains(id)) fired.push_back(id);
-  }
-  return fired;
+  return absl::InvalidArgumentError(
+      absl::StrCat(Quoted(name), " is not one of note, warning, error"));
+}
+
+std::string FailOn::Reason(const v1::DecideObjectsResponse& response) const {
+  const bool by_severity = severity_ != v1::SEVERITY_UNSPECIFIED;
+  if (ids_.empty() && !by_severity) return "";
+  std::set<absl::string_view> named;
+  std::set<absl::string_view> severe;
+  decisions::ForEachRule(response, [&](absl::string_view id, v1::Severity severity) {
+    if (ids_.contains(id)) named.insert(id);
+    if (by_severity && severity >= severity_) severe.insert(id);
+  });
+  const std::set<absl::string_view>& fired = named.empty() ? severe : named;
+  if (fired.empty()) return "";
+  return absl::StrCat(named.empty() ? "--fail-on-severity: " : "--fail-on: ",
+                      NameSome(std::vector<absl::string_view>(fired.begin(), fired.end())),
+                      " fired");
 }
 
 }  // namespace kverdict::cli

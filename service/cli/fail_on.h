@@ -2,7 +2,6 @@
 
 #include <set>
 #include <string>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
@@ -10,16 +9,18 @@
 
 namespace kverdict::cli {
 
-// The rules named with --fail-on.
+// The conditions of --fail-on and --fail-on-severity.
 class FailOn {
  public:
-  absl::Status Add(const std::string& pattern);
+  absl::Status AddRules(const std::string& pattern);
+  absl::Status SetSeverity(absl::string_view name);
 
-  // Those that decided anything, or are among the findings, restrictions or warnings. Sorted.
-  std::vector<absl::string_view> Fired(const v1::DecideObjectsResponse& response) const;
+  // Which flag is met, and by which rules. Empty if none is.
+  std::string Reason(const v1::DecideObjectsResponse& response) const;
 
  private:
   std::set<absl::string_view> ids_;
+  v1::Severity severity_ = v1::SEVERITY_UNSPECIFIED;
 };
 
 }  // namespace kverdict::cli

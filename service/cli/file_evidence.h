@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 #include "cli/evidence.h"
-#include "cli/output/progress.h"
+#include "terminal/progress.h"
 
 namespace kverdict::cli {
 

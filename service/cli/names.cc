@@ -4,8 +4,10 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "rules/catalogue.h"
+#include "decisions/registry.h"
+#include "library/catalogue.h"
 #include "values/text.h"
 
 namespace kverdict::cli {
@@ -15,6 +17,19 @@ bool SameName(absl::string_view a, absl::string_view b) {
     return absl::StrReplaceAll(name, {{"-", ""}, {"_", ""}});
   };
   return absl::EqualsIgnoreCase(letters(a), letters(b));
+}
+
+std::string DecisionNames() {
+  return absl::StrJoin(decisions::All(), ", ", [](std::string* out, const auto* decision) {
+    absl::StrAppend(out, decision->traits().name);
+  });
+}
+
+absl::StatusOr<v1::Decision> ParseDecision(absl::string_view name) {
+  for (const decisions::Descriptor* decision : decisions::All()) {
+    if (SameName(decision->traits().name, name)) return decision->traits().decision;
+  }
+  return absl::InvalidArgumentError(absl::StrCat(Quoted(name), " is not one of ", DecisionNames()));
 }
 
 absl::StatusOr<std::vector<const Rule*>> MatchRules(const std::string& pattern) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "live/cluster_options.h"
+
 namespace kverdict::cli {
 
 struct RemoteOptions {
@@ -25,23 +27,12 @@ struct ExplainOptions {
   std::vector<std::string> decisions;
   std::vector<std::string> namespaces;
   std::vector<std::string> names;
+  bool all_subjects = false;
+  std::string stuck_after;
+  std::string deletion_stuck_after;
   std::vector<std::string> fail_on;
+  std::string fail_on_severity;
   RemoteOptions remote;
-};
-
-// What `kubectl kverdict` takes besides.
-struct ClusterOptions {
-  std::string namespace_name;  // Empty: the context's.
-  bool all_namespaces = false;
-  std::string context;
-  std::string kubeconfig;
-  std::string workload_kubeconfig;
-  std::string request_timeout;
-  std::string cluster;
-  std::string user;
-  std::string as;
-  std::vector<std::string> as_groups;
-  bool insecure_skip_tls_verify = false;
 };
 
 struct CallOptions {

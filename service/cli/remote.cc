@@ -14,10 +14,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "cli/input/files.h"
-#include "kube/doubt/withhold.h"
+#include "decisions/registry.h"
+#include "input/files.h"
 #include "kverdict/v1/service.grpc.pb.h"
-#include "rules/input.h"
+#include "library/catalogue.h"
+#include "objects/rules.h"
 #include "status_details.h"
 #include "values/errors.h"
 #include "values/text.h"
@@ -104,7 +105,7 @@ void WithholdIfDoubtsWereSkipped(const ObjectSet& objects, v1::DecideObjectsResp
   std::vector<Doubt> doubts = objects.Doubts();
   if (doubts.empty()) return;
   doubts.front().reason += ", and the server is too old to tell whether that matters";
-  kube::WithholdAll(doubts.front(), response);
+  decisions::WithholdAll(doubts.front(), response);
 }
 
 // The server saw neither the files' names nor what was skipped, so ours say more.
@@ -118,6 +119,33 @@ void PutOwnWarningsFirst(const ObjectSet& objects, v1::DecideObjectsResponse& re
   }
   for (v1::Finding& warning : theirs) {
     if (!own_rules.contains(warning.rule())) *response.add_warnings() = std::move(warning);
+  }
+}
+
+// A server of release 0.1 rates nothing, and its findings must not pass for harmless. This goes
+// through every message that has a `rule` and a `severity`.
+void RateByCatalogue(Message& message) {
+  const google::protobuf::Descriptor& type = *message.GetDescriptor();
+  const google::protobuf::Reflection& fields = *message.GetReflection();
+  const auto* severity = type.FindFieldByName("severity");
+  const auto* id = type.FindFieldByName("rule");
+  if (severity != nullptr && id != nullptr) {
+    if (fields.GetEnumValue(message, severity) != v1::SEVERITY_UNSPECIFIED) return;
+    const Rule* rule = rules::FindRule(fields.GetString(message, id));
+    fields.SetEnumValue(&message, severity,
+                        rule != nullptr ? rule->severity : v1::SEVERITY_WARNING);
+    return;
+  }
+  for (int i = 0; i < type.field_count(); ++i) {
+    const auto* field = type.field(i);
+    if (field->message_type() == nullptr || field->is_map()) continue;
+    if (!field->is_repeated()) {
+      if (fields.HasField(message, field)) RateByCatalogue(*fields.MutableMessage(&message, field));
+      continue;
+    }
+    for (int item = 0; item < fields.FieldSize(message, field); ++item) {
+      RateByCatalogue(*fields.MutableRepeatedMessage(&message, field, item));
+    }
   }
 }
 
@@ -193,6 +221,7 @@ absl::Status Remote::Decide(const ObjectSet& objects, const v1::DecideObjectsReq
     response.Clear();
     for (v1::DecideObjectsResponse answer; stream->Read(&answer);) response.MergeFrom(answer);
     WithholdIfDoubtsWereSkipped(objects, response);
+    RateByCatalogue(response);
     PutOwnWarningsFirst(objects, response);
     return stream->Finish();
   });

@@ -13,7 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/util/json_util.h"
-#include "kube/parse_tree.h"
+#include "objects/parse/parse_tree.h"
 #include "values/errors.h"
 #include "values/text.h"
 

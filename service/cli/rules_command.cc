@@ -6,9 +6,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "cli/commands.h"
-#include "cli/exit_status.h"
 #include "cli/names.h"
-#include "cli/output/terminal.h"
+#include "terminal/exit_status.h"
+#include "terminal/terminal.h"
+#include "values/finding.h"
 #include "values/text.h"
 
 namespace kverdict::cli {
@@ -20,9 +21,9 @@ std::string AsText(const Rules& rules) {
   const Terminal terminal = Terminal::Of(STDOUT_FILENO);
   std::string out;
   for (const Rule* rule : rules) {
-    absl::StrAppend(&out, out.empty() ? "" : "\n", terminal.Paint(rule->id, Ink::kBold), "\n",
-                    terminal.Paragraph(2, rule->summary),
-                    terminal.Paragraph(2, "Remedy:", Ink::kFaint, rule->remedy));
+    absl::StrAppend(&out, out.empty() ? "" : "\n", terminal.Paint(rule->id, Ink::kBold), " (",
+                    SeverityName(rule->severity), ")\n", terminal.Paragraph(2, rule->summary),
+                    terminal.Paragraph(2, "Remedy:", Ink::kFaint, RemedyText(*rule)));
   }
   return out;
 }
@@ -32,10 +33,12 @@ std::string AsJson(const Rules& rules) {
   for (const Rule* rule : rules) {
     out += out.empty() ? "[\n {\n  \"id\": " : ",\n {\n  \"id\": ";
     AppendJsonString(out, rule->id);
+    out += ",\n  \"severity\": ";
+    AppendJsonString(out, SeverityName(rule->severity));
     out += ",\n  \"summary\": ";
     AppendJsonString(out, rule->summary);
     out += ",\n  \"remedy\": ";
-    AppendJsonString(out, rule->remedy);
+    AppendJsonString(out, RemedyText(*rule));
     out += "\n }";
   }
   return out + "\n]\n";
@@ -52,12 +55,12 @@ std::string AsMarkdown(Rules rules) {
   while (!rules.empty()) {
     const absl::string_view prefix = prefix_of(rules.front());
     absl::StrAppend(&out, out.empty() ? "" : "\n", "## `", prefix,
-                    ".*`\n\n| rule | summary | remedy |\n| --- | --- | --- |\n");
+                    ".*`\n\n| rule | severity | summary | remedy |\n| --- | --- | --- | --- |\n");
     const auto in_table = [&](const Rule* rule) { return prefix_of(rule) == prefix; };
     for (const Rule* rule : rules) {
       if (!in_table(rule)) continue;
-      absl::StrAppend(&out, "| `", rule->id, "` | ", MarkdownCell(rule->summary), " | ",
-                      MarkdownCell(rule->remedy), " |\n");
+      absl::StrAppend(&out, "| `", rule->id, "` | ", SeverityName(rule->severity), " | ",
+                      MarkdownCell(rule->summary), " | ", MarkdownCell(RemedyText(*rule)), " |\n");
     }
     std::erase_if(rules, in_table);
   }

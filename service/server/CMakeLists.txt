@@ -5,7 +5,7 @@ kverdict_protoc(health_sources
 add_library(kverdict_health_descriptor STATIC ${health_sources})
 target_link_libraries(kverdict_health_descriptor PUBLIC kverdict_messages)
 
-kverdict_library(server DIRECTORY .
+kverdict_layer(server PATHS server HEADERS kverdict_grpc_headers
   PUBLIC kverdict_decide kverdict_stubs
   PRIVATE kverdict_health_descriptor gRPC::grpc++_reflection prometheus-cpp::pull OpenSSL::SSL
           CLI11::CLI11 simdjson::simdjson absl::random_random absl::synchronization)

@@ -35,7 +35,7 @@ absl::StatusOr<Attempt> HandleTyped(UnaryCall& unary) {
     return decided;
   }
   KVERDICT_RETURN_IF_ERROR(unary.Respond(response));
-  unary.call().Record(OutcomeOf(response));
+  unary.call().Record(OutcomeOf(kDecision, response));
   return Attempt::kAnswered;
 }
 

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "decide.h"
-#include "kube/document_count.h"
 #include "kverdict/error.h"
+#include "objects/document_count.h"
 #include "server/parsed_size.h"
 #include "server/wire.h"
 #include "values/errors.h"
@@ -33,6 +33,9 @@ const char* FirstOption(const v1::DecideObjectsRequest& request) {
   if (!request.decisions().empty()) return "decisions";
   if (!request.namespaces().empty()) return "namespaces";
   if (!request.names().empty()) return "names";
+  if (request.all_subjects()) return "all_subjects";
+  if (request.has_stuck_after()) return "stuck_after";
+  if (request.has_deletion_stuck_after()) return "deletion_stuck_after";
   return nullptr;
 }
 

@@ -4,8 +4,9 @@
 #include <grpcpp/grpcpp.h>
 
 #include "absl/strings/str_cat.h"
+#include "decisions/registry.h"
 #include "grpc/health/v1/health.pb.h"
-#include "rules/catalogue.h"
+#include "library/catalogue.h"
 #include "version.h"
 
 namespace kverdict::server {
@@ -133,7 +134,8 @@ void Metrics::AddMethods() {
 }
 
 void Metrics::AddDecisions() {
-  for (const v1::Decision decision : kDecisions) {
+  for (const decisions::Descriptor* descriptor : decisions::All()) {
+    const v1::Decision decision = descriptor->traits().decision;
     for (const absl::string_view outcome : OutcomeNames(decision)) {
       decisions_[{decision, outcome}] = &AddCounter(
           *registry, "kverdict_decisions_total", "Decisions made, through any RPC.",

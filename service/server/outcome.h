@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
@@ -9,9 +8,6 @@
 #include "kverdict/v1/service.pb.h"
 
 namespace kverdict::server {
-
-inline constexpr std::array kDecisions = {v1::DECISION_REMEDIATION, v1::DECISION_MCM_REPLICAS,
-                                          v1::DECISION_MACHINE_PHASE, v1::DECISION_RESTRICTIONS};
 
 // One decision, as the metrics and the decision log see it. It points into the response.
 struct Outcome {
@@ -23,10 +19,8 @@ struct Outcome {
   const v1::EvaluateRemediationResponse* remediation = nullptr;
 };
 
-Outcome OutcomeOf(const v1::EvaluateRemediationResponse& response);
-Outcome OutcomeOf(const v1::ComputeMcmReplicasResponse& response);
-Outcome OutcomeOf(const v1::DeriveMachinePhaseResponse& response);
-Outcome OutcomeOf(const v1::ExplainRestrictionsResponse& response);
+// `answer` is the decision's own response.
+Outcome OutcomeOf(v1::Decision decision, const google::protobuf::Message& answer);
 Outcome OutcomeOf(const v1::DecisionResult& result);
 Outcome OutcomeOf(v1::Decision decision, const v1::Error& error);
 

@@ -4,6 +4,8 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "kverdict/v1/common.pb.h"
 
 // Returns from the enclosing function when `expression`, an absl::Status, is not OK.
 #define KVERDICT_RETURN_IF_ERROR(expression)                                   \
@@ -21,6 +23,9 @@ absl::Status AtField(absl::string_view path, const absl::Status& parse_error);
 
 // FAILED_PRECONDITION. The message names what is missing; the remedy says how to fetch it.
 absl::Status MissingEvidence(absl::string_view message, absl::string_view remedy);
+
+// The same, when the remedy is to run these.
+absl::Status MissingEvidence(absl::string_view message, absl::Span<const v1::Command> commands);
 
 // The parts that the functions above put into a status. Empty when it has none.
 std::string FieldOf(const absl::Status& status);

@@ -9,9 +9,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "cli/input/json_text.h"
-#include "cli/input/yaml_to_json.h"
-#include "kube/parse_tree.h"
+#include "input/json_text.h"
+#include "input/yaml_to_json.h"
+#include "objects/parse/parse_tree.h"
 
 namespace kverdict::cli {
 namespace {

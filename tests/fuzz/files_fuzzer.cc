@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "cli/input/documents.h"
 #include "fuzz/require.h"
+#include "input/documents.h"
 #include "kverdict/objects.h"
 
 namespace kverdict::fuzz {

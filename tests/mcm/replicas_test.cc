@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "decisions/mcm/rules.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "kverdict/mcm.h"
 #include "mcm/invariants.h"
-#include "rules/mcm.h"
 #include "support/proto.h"
 
 namespace kverdict::mcm {

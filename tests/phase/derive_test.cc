@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "decisions/phase/core/phases.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "kverdict/phase.h"
 #include "phase/invariants.h"
-#include "phase/phases.h"
 #include "support/proto.h"
 
 namespace kverdict::phase {

@@ -3,11 +3,11 @@
 #include <set>
 #include <string>
 
+#include "decisions/phase/core/phases.h"
+#include "decisions/phase/rules.h"
 #include "gtest/gtest.h"
 #include "kverdict/phase.h"
 #include "phase/invariants.h"
-#include "phase/phases.h"
-#include "rules/phase.h"
 #include "support/proto.h"
 
 namespace kverdict::phase {

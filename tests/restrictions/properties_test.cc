@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "decisions/restrictions/rules.h"
 #include "gmock/gmock.h"
 #include "google/protobuf/struct.pb.h"
 #include "google/protobuf/util/json_util.h"
@@ -13,7 +14,6 @@
 #include "kverdict/restrictions.h"
 #include "restrictions/generator.h"
 #include "restrictions/invariants.h"
-#include "rules/restrictions.h"
 #include "support/proto.h"
 
 namespace kverdict::restrictions {

@@ -1,0 +1,95 @@
+#include "input/documents.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "input/encoding.h"
+#include "input/json_text.h"
+#include "input/text.h"
+#include "input/yaml_to_json.h"
+#include "values/errors.h"
+
+namespace kverdict::cli {
+namespace {
+
+// What `kubectl get` and `kubectl describe` print first. Both can pass for YAML.
+bool IsKubectlHeading(absl::string_view line) {
+  line = absl::StripAsciiWhitespace(line);
+  for (const absl::string_view column : {"NAME ", "NAME\t", "NAMESPACE ", "LAST SEEN "}) {
+    if (absl::StartsWith(line, column)) return !absl::StrContains(line, ':');
+  }
+  return absl::StartsWith(line, "Name:  ") || absl::StartsWith(line, "Name:\t");
+}
+
+absl::Status RefuseKubectlText(absl::string_view text) {
+  constexpr size_t kLinesForAPrompt = 3;
+  size_t line = 0;
+  for (const absl::string_view candidate : absl::StrSplit(text.substr(0, 4096), '\n')) {
+    if (++line > kLinesForAPrompt + 1 || absl::StrContains(candidate, "apiVersion:")) break;
+    if (IsKubectlHeading(candidate)) {
+      return ErrorAtLine(line,
+                         "this is the text that kubectl get or describe prints for people, which "
+                         "lacks the fields needed; use -o yaml, as in: kubectl get nodes -o yaml");
+    }
+  }
+  return absl::OkStatus();
+}
+
+struct Parsed {
+  Buffer utf8;
+  std::vector<JsonValue> json;  // Points into `utf8`.
+  ConvertedYaml yaml;
+};
+
+absl::Status Parse(Buffer bytes, Parsed& parsed) {
+  absl::StatusOr<Buffer> utf8 = ToUtf8(std::move(bytes));
+  if (!utf8.ok()) return utf8.status();
+  const absl::string_view text = utf8->view();
+  if (LooksLikeJson(text)) {
+    absl::StatusOr<std::vector<JsonValue>> values = SplitJson(text);
+    if (values.ok()) {
+      parsed = {*std::move(utf8), *std::move(values), {}};
+      return absl::OkStatus();
+    }
+    // Only YAML's own marks excuse broken JSON: YAML would read `tru` or `1 2` as a string.
+    if (!absl::StrContains(text, "\n---") && !absl::StrContains(text, "\n#"))
+      return values.status();
+  }
+  KVERDICT_RETURN_IF_ERROR(RefuseKubectlText(text));
+  return YamlToJson(text, parsed.yaml);
+}
+
+}  // namespace
+
+absl::Status ForEachDocument(Buffer bytes, InputBudget& budget,
+                             absl::FunctionRef<absl::Status(std::string json)> visit,
+                             bool* ends_yaml) {
+  Parsed parsed;
+  const absl::Status status = Parse(std::move(bytes), parsed);
+  KVERDICT_RETURN_IF_ERROR(budget.Spend(parsed.yaml.alias_bytes));
+  KVERDICT_RETURN_IF_ERROR(status);
+  for (const JsonValue& value : parsed.json) KVERDICT_RETURN_IF_ERROR(ForEachPart(value, visit));
+  for (std::string& json : parsed.yaml.documents) {
+    if (ends_yaml != nullptr) *ends_yaml = &json == &parsed.yaml.documents.back();
+    KVERDICT_RETURN_IF_ERROR(visit(std::move(json)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> OnlyDocument(Buffer bytes) {
+  Parsed parsed;
+  KVERDICT_RETURN_IF_ERROR(Parse(std::move(bytes), parsed));
+  const size_t count = parsed.json.size() + parsed.yaml.documents.size();
+  if (count != 1) {
+    return absl::InvalidArgumentError(absl::StrCat("expected one document, found ", count));
+  }
+  return parsed.json.empty() ? std::move(parsed.yaml.documents.front())
+                             : std::string(parsed.json.front().text);
+}
+
+}  // namespace kverdict::cli

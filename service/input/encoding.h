@@ -1,0 +1,21 @@
+// Text files as editors and shells save them.
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "input/buffer.h"
+
+namespace kverdict::cli {
+
+// The two halves of a character that takes two UTF-16 units.
+constexpr bool IsHighSurrogate(char32_t unit) { return unit >= 0xD800 && unit <= 0xDBFF; }
+constexpr bool IsLowSurrogate(char32_t unit) { return unit >= 0xDC00 && unit <= 0xDFFF; }
+
+// An error if a file that starts with `head` is neither UTF-8 nor UTF-16 text.
+absl::Status RefuseBinary(absl::string_view head);
+
+// Converts UTF-16, as a PowerShell redirect writes it, and drops byte order marks, also those that
+// `cat` leaves at the start of a line. Whether other bytes are valid UTF-8 is left to the parsers.
+absl::StatusOr<Buffer> ToUtf8(Buffer bytes);
+
+}  // namespace kverdict::cli

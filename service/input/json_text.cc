@@ -1,0 +1,296 @@
+#include "input/json_text.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "input/encoding.h"
+#include "input/input_limits.h"
+#include "input/text.h"
+#include "values/errors.h"
+#include "values/text.h"
+
+namespace kverdict::cli {
+namespace {
+
+constexpr size_t kRunBytes = size_t{256} << 10;
+
+constexpr uint64_t EveryByte(unsigned char byte) { return uint64_t{0x0101010101010101} * byte; }
+
+// Eight bytes of text, the first in the lowest place.
+uint64_t WordAt(const char* text) {
+  uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+}
+
+// Sets a bit in the first byte below `bound`, and in none before it.
+uint64_t BytesBelow(uint64_t word, unsigned char bound) {
+  return (word - EveryByte(bound)) & ~word & EveryByte(0x80);
+}
+
+uint64_t EndsOfPlainText(uint64_t word) {
+  return BytesBelow(word, 0x20) | BytesBelow(word ^ EveryByte('"'), 1) |
+         BytesBelow(word ^ EveryByte('\\'), 1);
+}
+
+uint64_t EndsOfIndentation(uint64_t word) { return word ^ EveryByte(' '); }
+
+// Keys differ early, where a loop is quicker than a call of memcmp.
+bool InOrder(absl::string_view a, absl::string_view b) {
+  const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
+  return in_b != b.end() && (in_a == a.end() || *in_a < *in_b);
+}
+
+// Checks the grammar. Each method is false at the first error, with `at_` on it.
+class Scanner {
+ public:
+  explicit Scanner(absl::string_view text) : text_(text) {}
+
+  absl::StatusOr<std::vector<JsonValue>> Values() {
+    std::vector<JsonValue> values;
+    for (SkipSpace(); at_ < text_.size(); SkipSpace()) {
+      const size_t start = at_;
+      if (!Value(0)) return ErrorAtLine(LineAt(text_, std::min(at_, text_.size() - 1)), problem_);
+      values.push_back({Since(start), std::exchange(runs_, {})});
+    }
+    return values;
+  }
+
+ private:
+  absl::string_view Since(size_t start) const { return text_.substr(start, at_ - start); }
+  char Peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+
+  bool Take(char c) {
+    if (Peek() != c) return false;
+    ++at_;
+    return true;
+  }
+
+  bool Take(absl::string_view word) {
+    if (text_.substr(at_, word.size()) != word) return false;
+    at_ += word.size();
+    return true;
+  }
+
+  bool Fail(absl::string_view problem) {
+    problem_ = std::string(problem);
+    return false;
+  }
+
+  bool Expected(absl::string_view what) {
+    if (at_ >= text_.size()) return Fail("invalid JSON: the text ends early; was it cut off?");
+    if (Peek() == '/') return Fail("invalid JSON: it has no comments");
+    const size_t before = text_.substr(0, at_).find_last_not_of(" \t\r\n");
+    if ((Peek() == '}' || Peek() == ']') && before != absl::string_view::npos &&
+        text_[before] == ',') {
+      at_ = before;
+      return Fail("invalid JSON: remove the comma after the last entry");
+    }
+    return Fail(absl::StrCat("invalid JSON: expected ", what));
+  }
+
+  // Moves to the first byte that `ends` marks. It looks at eight at a time, as a dump is mostly
+  // indentation and strings.
+  template <uint64_t (*ends)(uint64_t)>
+  void SkipTo() {
+    size_t at = at_;
+    for (; at + sizeof(uint64_t) <= text_.size(); at += sizeof(uint64_t)) {
+      if (const uint64_t marks = ends(WordAt(text_.data() + at)); marks != 0) {
+        at_ = at + static_cast<size_t>(std::countr_zero(marks) / 8);
+        return;
+      }
+    }
+    while (at < text_.size() && ends(EveryByte(text_[at])) == 0) ++at;
+    at_ = at;
+  }
+
+  void SkipSpace() {
+    for (char c = Peek(); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = Peek()) {
+      ++at_;
+      if (c == '\n') SkipTo<EndsOfIndentation>();
+    }
+  }
+
+  bool Value(size_t depth) {
+    const char first = Peek();
+    if (first == '"') return String();
+    if (first == '-' || absl::ascii_isdigit(first)) return Number();
+    if (first != '{' && first != '[') {
+      return Take("true") || Take("false") || Take("null") || Expected("a value");
+    }
+    if (depth == kMaxNesting) return Fail(kNestingExceeded);
+    ++at_;
+    SkipSpace();
+    return first == '{' ? Take('}') || Members(depth + 1) : Take(']') || Items(depth + 1);
+  }
+
+  bool Items(size_t depth) {
+    const bool of_list =
+        depth == 1 || (depth == 2 && !keys_.empty() && keys_.back() == R"("items")");
+    size_t run_start = at_;
+    do {
+      SkipSpace();
+      if (!Value(depth)) return false;
+      SkipSpace();
+      if (of_list && (at_ - run_start >= kRunBytes || Peek() == ']')) {
+        runs_.push_back(Since(run_start));
+        run_start = at_ + 1;
+      }
+    } while (Take(','));
+    return Take(']') || Expected("a comma or ]");
+  }
+
+  bool Members(size_t depth) {
+    const size_t first_key = keys_.size();
+    do {
+      SkipSpace();
+      const size_t start = at_;
+      if (Peek() != '"') return Expected("a key in double quotes");
+      if (!String()) return false;
+      keys_.push_back(Since(start));
+      SkipSpace();
+      if (!Take(':')) return Expected("a colon");
+      SkipSpace();
+      if (!Value(depth)) return false;
+      SkipSpace();
+    } while (Take(','));
+    return Take('}') ? DropDistinctKeys(first_key) : Expected("a comma or }");
+  }
+
+  bool DropDistinctKeys(size_t first_key) {
+    const auto first = keys_.begin() + static_cast<ptrdiff_t>(first_key);
+    const auto not_in_order = [](auto a, auto b) { return !InOrder(a, b); };
+    // kubectl prints keys in order, and then none can repeat.
+    if (std::adjacent_find(first, keys_.end(), not_in_order) != keys_.end()) {
+      std::sort(first, keys_.end());
+      const auto repeats = [](auto a, auto b) { return a == b && !IsRedacted(a); };
+      if (const auto twice = std::adjacent_find(first, keys_.end(), repeats);
+          twice != keys_.end()) {
+        at_ = static_cast<size_t>(std::max(twice[0].data(), twice[1].data()) - text_.data());
+        return Fail(absl::StrCat("the key ", Echo(*twice), " is given twice"));
+      }
+    }
+    keys_.resize(first_key);
+    return true;
+  }
+
+  bool String() {
+    ++at_;
+    while (true) {
+      SkipTo<EndsOfPlainText>();
+      if (Take('"')) return true;
+      if (!Take('\\'))
+        return Expected("a closing quote before the line break or control character");
+      if (!Escape()) return false;
+    }
+  }
+
+  bool Escape() {
+    if (absl::StrContains("\"\\/bfnrt", Peek())) return Take(Peek());
+    const std::optional<uint16_t> unit = TakeCodeUnit("u");
+    if (!unit) return Expected("an escape such as \\n or \\u00e9 after the backslash");
+    const bool whole = IsHighSurrogate(*unit) ? IsLowSurrogate(TakeCodeUnit("\\u").value_or(0))
+                                              : !IsLowSurrogate(*unit);
+    return whole || Fail("invalid JSON: a \\u escape is half of a UTF-16 pair");
+  }
+
+  std::optional<uint16_t> TakeCodeUnit(absl::string_view prefix) {
+    if (!Take(prefix)) return std::nullopt;
+    const absl::string_view digits = text_.substr(at_, 4);
+    uint16_t unit = 0;
+    const auto count = std::from_chars(digits.begin(), digits.end(), unit, 16).ptr - digits.begin();
+    at_ += static_cast<size_t>(count);
+    return count == 4 ? std::optional(unit) : std::nullopt;
+  }
+
+  bool Digits() {
+    if (!absl::ascii_isdigit(Peek())) return Expected("a digit");
+    while (absl::ascii_isdigit(Peek())) ++at_;
+    return true;
+  }
+
+  bool Number() {
+    const size_t start = at_;
+    Take('-');
+    if (!Take('0') && !Digits()) return false;
+    if (Take('.') && !Digits()) return false;
+    if (Take('e') || Take('E')) {
+      if (!Take('+')) Take('-');
+      if (!Digits()) return false;
+    } else if (at_ - start <= std::numeric_limits<double>::max_exponent10) {
+      return true;
+    }
+    double value = 0;
+    return (absl::SimpleAtod(Since(start), &value) && std::isfinite(value)) ||
+           Fail(absl::StrCat("the number ", Echo(Since(start)), " is too large"));
+  }
+
+  absl::string_view text_;
+  size_t at_ = 0;
+  std::vector<absl::string_view> keys_;  // Of the open objects.
+  std::vector<absl::string_view> runs_;
+  std::string problem_;
+};
+
+// With room for simdjson to read past the end, which saves its reader a copy.
+std::string Padded(absl::string_view before, absl::string_view text, absl::string_view after) {
+  std::string json;
+  json.reserve(before.size() + text.size() + after.size() + simdjson::SIMDJSON_PADDING);
+  absl::StrAppend(&json, before, text, after);
+  return json;
+}
+
+bool IsUtf8(absl::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+
+}  // namespace
+
+bool LooksLikeJson(absl::string_view text) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  const size_t content = text.find_first_not_of("[ \t\r\n");
+  if (content == absl::string_view::npos) return !text.empty();
+  if (text[content] != '{') return content > 0;
+  const size_t key = text.find_first_not_of(" \t\r\n", content + 1);
+  return key == absl::string_view::npos || text[key] == '"' || text[key] == '}';
+}
+
+absl::StatusOr<std::vector<JsonValue>> SplitJson(absl::string_view text) {
+  if (IsUtf8(text)) return Scanner(text).Values();
+  size_t line = 1;
+  for (const absl::string_view candidate : absl::StrSplit(text, '\n')) {
+    if (!IsUtf8(candidate)) break;
+    ++line;
+  }
+  return ErrorAtLine(line, "invalid UTF-8; save the file as plain UTF-8 text");
+}
+
+absl::Status ForEachPart(const JsonValue& value,
+                         absl::FunctionRef<absl::Status(std::string json)> visit) {
+  if (value.runs.size() < 2) return visit(Padded("", value.text, ""));
+  const auto offset = [&value](const char* at) {
+    return static_cast<size_t>(at - value.text.data());
+  };
+  const absl::string_view before = value.text.substr(0, offset(value.runs.front().data()));
+  const absl::string_view after =
+      value.text.substr(offset(value.runs.back().data()) + value.runs.back().size());
+  if (before.size() + after.size() > kRunBytes) return visit(Padded("", value.text, ""));
+  for (const absl::string_view run : value.runs) {
+    KVERDICT_RETURN_IF_ERROR(visit(Padded(before, run, after)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace kverdict::cli

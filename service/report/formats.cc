@@ -1,0 +1,36 @@
+#include "report/formats.h"
+
+#include <array>
+
+#include "report/structured.h"
+#include "report/text.h"
+
+namespace kverdict::report {
+namespace {
+
+absl::StatusOr<std::string> RenderJson(const Report& report, const Terminal& /*terminal*/) {
+  return ToJson(*report.response);
+}
+
+absl::StatusOr<std::string> RenderYaml(const Report& report, const Terminal& /*terminal*/) {
+  return ToYaml(*report.response);
+}
+
+constexpr std::array kFormats = {
+    Format{"text", true, RenderText},
+    Format{"json", false, RenderJson},
+    Format{"yaml", false, RenderYaml},
+};
+
+}  // namespace
+
+absl::Span<const Format> Formats() { return kFormats; }
+
+const Format* FindFormat(absl::string_view name) {
+  for (const Format& format : kFormats) {
+    if (format.name == name) return &format;
+  }
+  return nullptr;
+}
+
+}  // namespace kverdict::report

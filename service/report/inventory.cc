@@ -1,0 +1,94 @@
+#include "report/inventory.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "decisions/registry.h"
+#include "values/text.h"
+
+namespace kverdict::report {
+namespace {
+
+constexpr size_t kOtherKindsListed = 30;
+
+bool IsRead(const KindCount& counted) { return !counted.kind.resource.empty(); }
+
+bool BringsSubjects(const KindCount& counted) {
+  return std::ranges::any_of(decisions::All(), [&counted](const decisions::Descriptor* decision) {
+    return !decision->traits().on_request &&
+           decision->traits().reader.BringsSubjects(counted.kind.group, counted.kind.kind);
+  });
+}
+
+std::string CountText(const KindCount& counted) {
+  const std::string& kind = counted.kind.kind;
+  return absl::EndsWith(kind, "s") ? absl::StrCat(counted.count, " ", kind)
+                                   : Counted(counted.count, kind);
+}
+
+std::vector<std::string> OtherKinds(const std::vector<KindCount>& counts) {
+  std::vector<std::string> kinds;
+  for (const KindCount& counted : counts) {
+    if (IsRead(counted)) continue;
+    const ObjectKind& kind = counted.kind;
+    kinds.push_back(absl::StrCat(Echo(kind.kind), kind.group.empty() ? "" : ".", Echo(kind.group)));
+  }
+  if (kinds.size() > kOtherKindsListed) {
+    kinds[kOtherKindsListed] = absl::StrCat("and ", kinds.size() - kOtherKindsListed, " more");
+    kinds.resize(kOtherKindsListed + 1);
+  }
+  return kinds;
+}
+
+}  // namespace
+
+std::vector<std::string> ObjectsRead(const Circumstances& circumstances) {
+  std::vector<KindCount> counts = circumstances.objects;
+  std::erase_if(counts, std::not_fn(IsRead));
+  std::ranges::stable_sort(counts, {}, [](const KindCount& counted) {
+    return BringsSubjects(counted) ? 0 : counted.kind.kind == "Node" ? 1 : 2;
+  });
+  std::vector<std::string> parts;
+  for (const KindCount& counted : counts) {
+    const auto namesake = [&](const KindCount& other) {
+      return other.kind.kind == counted.kind.kind;
+    };
+    const bool ambiguous =
+        !counted.kind.group.empty() && std::ranges::count_if(counts, namesake) > 1;
+    parts.push_back(CountText(counted) + (ambiguous ? " of " + counted.kind.group : ""));
+  }
+  if (circumstances.workload_objects.has_value()) {
+    for (const KindCount& counted : *circumstances.workload_objects) {
+      if (counted.kind.kind != "Node" || !IsRead(counted)) continue;
+      parts.push_back(absl::StrCat(CountText(counted), " of the workload cluster"));
+    }
+  }
+  if (parts.empty()) parts.emplace_back("no object that a decision reads");
+  return parts;
+}
+
+Emptiness ExplainEmptiness(const Circumstances& circumstances) {
+  Emptiness emptiness = {.skipped_kinds = OtherKinds(circumstances.objects)};
+  const auto add = [&emptiness](std::string label, absl::string_view text) {
+    if (!text.empty()) emptiness.reasons.push_back({std::move(label), std::string(text)});
+  };
+  const v1::DecideObjectsRequest& filters = circumstances.filters;
+  add("Subjects were looked for only in the namespace", absl::StrJoin(filters.namespaces(), ", "));
+  add("Subjects were looked for only by the name", absl::StrJoin(filters.names(), ", "));
+  for (const decisions::Descriptor* decision : decisions::All()) {
+    if (!IsWanted(*decision, filters)) continue;
+    add(absl::StrCat(decision->traits().name, " needs"), decision->traits().needs);
+  }
+  for (const KindCount& counted : circumstances.objects) {
+    if (counted.kind.kind != "ClusterClass" || counted.kind.group != "cluster.x-k8s.io") continue;
+    add("Note",
+        "The health checks inside a ClusterClass are not evaluated. Export the "
+        "MachineHealthChecks that the cluster made from it.");
+  }
+  return emptiness;
+}
+
+}  // namespace kverdict::report

@@ -1,0 +1,147 @@
+#include "report/model.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "decisions/registry.h"
+#include "library/catalogue.h"
+#include "report/inventory.h"
+
+namespace kverdict::report {
+namespace {
+
+bool LacksEvidence(const v1::Error& error) {
+  return error.code() == static_cast<int>(absl::StatusCode::kFailedPrecondition);
+}
+
+decisions::Summary SummarizeError(const v1::Error& error) {
+  // What fetches missing evidence is listed once, after all the tables.
+  const bool lacking = LacksEvidence(error);
+  return {{{{"no answer", decisions::Tone::kBad}}},
+          {{.label = lacking ? "Missing evidence" : "Invalid",
+            .text = error.message(),
+            .severity = v1::SEVERITY_ERROR,
+            .remedy = lacking ? "" : error.remedy()}}};
+}
+
+bool IsQuiet(const Note& note) {
+  if (note.severity != v1::SEVERITY_NOTE) return false;
+  const Rule* rule = rules::FindRule(note.rule);
+  return rule != nullptr && rule->quiet;
+}
+
+Row RowOf(const decisions::Descriptor& decision, const v1::DecisionResult& result, bool verbose) {
+  if (result.has_error()) return {&result, "", v1::SEVERITY_ERROR, SummarizeError(result.error())};
+  Row row = {&result, "", decisions::SeverityOf(result),
+             decision.Summarize(decision.AnswerIn(result), verbose)};
+  if (!verbose) std::erase_if(row.summary.notes, IsQuiet);
+  return row;
+}
+
+enum Standing : uint8_t { kUnanswered, kToLookAt, kRemarkedOn, kUnremarkable };
+
+Standing StandingOf(const Row& row) {
+  if (row.result->has_error()) return kUnanswered;
+  if (row.severity >= v1::SEVERITY_WARNING) return kToLookAt;
+  return std::ranges::all_of(row.summary.notes, IsQuiet) ? kUnremarkable : kRemarkedOn;
+}
+
+std::string Tally(const std::vector<Row>& rows) {
+  const auto unanswered = std::ranges::count(rows, kUnanswered, StandingOf);
+  const auto problems = std::ranges::count(rows, kToLookAt, StandingOf);
+  const auto fine = std::ssize(rows) - problems - unanswered;
+  std::vector<std::string> parts;
+  if (unanswered > 0) parts.push_back(absl::StrCat(unanswered, " without an answer"));
+  if (problems > 0) parts.push_back(absl::StrCat(problems, " to look at"));
+  if (fine > 0) parts.push_back(absl::StrCat(fine, " fine"));
+  return absl::StrJoin(parts, ", ");
+}
+
+void AddSection(const decisions::Descriptor& decision, Report& report) {
+  const decisions::Traits& traits = decision.traits();
+  Section section = {.decision = &traits};
+  std::set<absl::string_view> namespaces;
+  for (const v1::DecisionResult& result : report.response->results()) {
+    if (result.decision() != traits.decision) continue;
+    section.rows.push_back(RowOf(decision, result, report.circumstances->verbose));
+    namespaces.insert(result.subject().namespace_());
+  }
+  if (section.rows.empty()) return;
+
+  section.shows_namespaces = namespaces.size() > 1;
+  for (Row& row : section.rows) {
+    const v1::Subject& subject = row.result->subject();
+    if (section.shows_namespaces && !subject.namespace_().empty()) {
+      row.name = subject.namespace_() + "/";
+    }
+    if (traits.shows_kinds) absl::StrAppend(&row.name, subject.kind(), "/");
+    row.name += subject.name();
+  }
+  std::ranges::stable_sort(section.rows, {}, StandingOf);
+  const absl::string_view only = section.shows_namespaces ? "" : *namespaces.begin();
+  section.title = absl::StrCat(traits.title, only.empty() ? "" : " in ", only);
+  section.tally = Tally(section.rows);
+  report.sections.push_back(std::move(section));
+}
+
+void AddFetchSteps(Report& report) {
+  std::set<absl::string_view> seen;
+  for (const v1::DecisionResult& result : report.response->results()) {
+    const v1::Error& error = result.error();
+    if (!LacksEvidence(error)) continue;
+    for (const v1::Command& command : error.commands()) {
+      if (seen.insert(command.line()).second) report.fetch_commands.push_back(command);
+    }
+    // The remedy repeats the commands, a line each.
+    for (const absl::string_view line : absl::StrSplit(error.remedy(), '\n', absl::SkipEmpty())) {
+      if (seen.insert(line).second) report.fetch_advice.emplace_back(line);
+    }
+  }
+}
+
+void HintAtWorkloadCluster(Report& report) {
+  const Circumstances& run = *report.circumstances;
+  const auto lacks_nodes = [](const v1::DecisionResult& result) {
+    return absl::StartsWith(result.subject().api_version(), "cluster.x-k8s.io/") &&
+           (LacksEvidence(result.error()) || result.remediation().advisory());
+  };
+  const auto& results = report.response->results();
+  if (run.live_scope.empty() || run.workload_objects.has_value() ||
+      std::none_of(results.begin(), results.end(), lacks_nodes)) {
+    return;
+  }
+  report.hints.push_back({"Hint",
+                          "Cluster API's Nodes are in the workload cluster. To read them, add "
+                          "--workload-kubeconfig FILE."});
+}
+
+}  // namespace
+
+std::string PlaceOf(const v1::Command& command) {
+  const std::string name = command.cluster_name().empty() ? "" : " " + command.cluster_name();
+  if (command.cluster() == v1::TARGET_CLUSTER_WORKLOAD) return "in the workload cluster" + name;
+  if (command.cluster() == v1::TARGET_CLUSTER_SEED) return "in the seed" + name;
+  return command.cluster() == v1::TARGET_CLUSTER_UNSPECIFIED ? "on the machine's host" : "";
+}
+
+Report BuildReport(const v1::DecideObjectsResponse& response, const Circumstances& circumstances,
+                   bool for_people) {
+  Report report = {&response, &circumstances, ObjectsRead(circumstances)};
+  if (for_people) {
+    for (const decisions::Descriptor* decision : decisions::All()) AddSection(*decision, report);
+    AddFetchSteps(report);
+  }
+  for (const v1::Finding& warning : response.warnings()) {
+    report.warnings.push_back(decisions::NoteOf(warning));
+  }
+  HintAtWorkloadCluster(report);
+  if (response.results().empty()) report.emptiness = ExplainEmptiness(circumstances);
+  return report;
+}
+
+}  // namespace kverdict::report

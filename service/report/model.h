@@ -1,0 +1,77 @@
+// A report in no format yet. Renderers decide how it looks, and nothing about what it says.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "decisions/descriptor.h"
+#include "decisions/summary.h"
+#include "kverdict/objects.h"
+#include "kverdict/v1/service.pb.h"
+
+namespace kverdict::report {
+
+using decisions::Cell;
+using decisions::Note;
+
+// What is known about a run besides its answer.
+struct Circumstances {
+  absl::Time time;
+  std::string time_source;  // In words: "system clock".
+  std::string live_scope;   // Of a live cluster: "namespace shop". Empty for files.
+  std::vector<KindCount> objects;
+  // What was read from a workload cluster, if one was given.
+  std::optional<std::vector<KindCount>> workload_objects;
+  v1::DecideObjectsRequest filters;
+  bool verbose = false;
+};
+
+// One subject.
+struct Row {
+  const v1::DecisionResult* result = nullptr;
+  std::string name;       // With its namespace and kind where its section needs them.
+  v1::Severity severity;  // The worst of its findings. An error if it has no answer.
+  decisions::Summary summary;
+};
+
+// The subjects of one decision: those without an answer, those to look at, then the rest.
+struct Section {
+  const decisions::Traits* decision = nullptr;
+  std::string title;  // "Machines in shop".
+  std::string tally;  // "1 to look at, 2 fine".
+  bool shows_namespaces = false;
+  std::vector<Row> rows;
+};
+
+// Why there is no subject.
+struct Emptiness {
+  std::vector<std::string> skipped_kinds;
+  std::vector<Note> reasons;
+};
+
+// It points into the response and the circumstances, which must outlive it. All text in it may come
+// from the input, so a renderer escapes all of it.
+struct Report {
+  const v1::DecideObjectsResponse* response = nullptr;
+  const Circumstances* circumstances = nullptr;
+  std::vector<std::string> objects_read;  // "6 Machines", "2 Nodes".
+  std::vector<Section> sections;
+  // What fetches all missing evidence, each step once.
+  std::vector<v1::Command> fetch_commands;
+  std::vector<std::string> fetch_advice;
+  std::vector<Note> warnings;  // About the input.
+  std::vector<Note> hints;
+  std::optional<Emptiness> emptiness;
+};
+
+// Where a command is run: "in the workload cluster prod". Empty for the subject's own cluster.
+std::string PlaceOf(const v1::Command& command);
+
+// For programs, which read the response itself, only the parts from `warnings` on are filled in.
+Report BuildReport(const v1::DecideObjectsResponse& response, const Circumstances& circumstances,
+                   bool for_people);
+
+}  // namespace kverdict::report

@@ -1,0 +1,17 @@
+// Messages as JSON and YAML, for programs.
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "google/protobuf/message.h"
+
+namespace kverdict::report {
+
+// Protobuf's JSON mapping, indented, with a final line break.
+absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message);
+
+// The same data as a YAML document.
+absl::StatusOr<std::string> ToYaml(const google::protobuf::Message& message);
+
+}  // namespace kverdict::report

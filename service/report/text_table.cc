@@ -1,0 +1,112 @@
+#include "report/text_table.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "report/text_notes.h"
+
+namespace kverdict::report {
+namespace {
+
+// One absurd value must not pad every other row to its width.
+constexpr size_t kWidestColumn = 120;
+constexpr size_t kNoteIndent = 2;
+
+struct Layout {
+  std::vector<size_t> widths;  // Of the columns that are shown, the names' first.
+  size_t gap = 2;
+
+  size_t Total() const {
+    return std::accumulate(widths.begin(), widths.end(), gap * (widths.size() - 1));
+  }
+};
+
+absl::string_view NameHeading(const Section& section) {
+  return section.shows_namespaces ? "NAMESPACE/NAME" : "NAME";
+}
+
+size_t PrintedWidth(absl::string_view text) { return std::max<size_t>(1, Width(Printable(text))); }
+
+Layout Fit(const Section& section, size_t room) {
+  Layout layout = {{NameHeading(section).size()}};
+  for (const absl::string_view heading : section.decision->headings) {
+    layout.widths.push_back(heading.size());
+  }
+  const auto widen = [&layout](size_t column, absl::string_view text) {
+    const size_t width = PrintedWidth(text);
+    if (width <= kWidestColumn) layout.widths[column] = std::max(layout.widths[column], width);
+  };
+  for (const Row& row : section.rows) {
+    widen(0, row.name);
+    for (const std::vector<Cell>& line : row.summary.lines) {
+      for (size_t i = 0; i < line.size(); ++i) widen(i + 1, line[i].text);
+    }
+  }
+  if (layout.Total() > room) layout.widths.pop_back();
+  if (layout.Total() <= room) return layout;
+  if (layout.Total() - (layout.widths.size() - 1) <= room) {
+    layout.gap = 1;
+  } else {
+    const size_t spare = layout.widths[0] - NameHeading(section).size();
+    layout.widths[0] -= std::min(layout.Total() - room, spare);
+  }
+  return layout;
+}
+
+// `plain` is the ink of the name, and of cells without a tone.
+std::string RenderLine(absl::string_view name, const std::vector<Cell>& cells, Ink plain,
+                       const Layout& layout, const Terminal& terminal) {
+  const std::array inks = {plain, Ink::kGreen, Ink::kYellow, Ink::kRed};
+  std::string out = terminal.Paint(name, plain);
+  size_t used = Width(Printable(name));
+  if (used > layout.widths[0] && !cells.empty()) {
+    out += '\n';
+    used = 0;
+  }
+  for (size_t i = 0; i < cells.size() && i + 1 < layout.widths.size(); ++i) {
+    out.append(layout.widths[i] - std::min(used, layout.widths[i]) + layout.gap, ' ');
+    out += terminal.Paint(cells[i].text.empty() ? "-" : cells[i].text,
+                          inks.at(static_cast<size_t>(cells[i].tone)));
+    used = PrintedWidth(cells[i].text);
+  }
+  return out + '\n';
+}
+
+std::string RenderRow(const Row& row, const Section& section, const Layout& layout,
+                      const Terminal& terminal) {
+  std::string out;
+  std::string name = row.name.empty() ? "(no name)" : row.name;
+  for (const std::vector<Cell>& line : row.summary.lines) {
+    out += RenderLine(name, line, Ink::kPlain, layout, terminal);
+    name.clear();
+  }
+  for (const std::vector<Cell>& line : row.summary.lines) {
+    if (line.size() < layout.widths.size() || line.back().text.empty()) continue;
+    out += terminal.Paragraph(kNoteIndent, absl::StrCat(section.decision->headings.back(), ":"),
+                              Ink::kBold, line.back().text);
+  }
+  for (const Note& note : row.summary.notes) out += RenderNote(note, kNoteIndent, terminal);
+  return out;
+}
+
+}  // namespace
+
+std::string RenderTable(const Section& section, const Terminal& terminal) {
+  const Layout layout = Fit(section, terminal.width);
+  std::vector<Cell> headings;
+  headings.reserve(section.decision->headings.size());
+  for (const absl::string_view heading : section.decision->headings) {
+    headings.push_back({absl::AsciiStrToUpper(heading)});
+  }
+  std::string out = RenderLine(NameHeading(section), headings, Ink::kBold, layout, terminal);
+  for (const Row& row : section.rows) {
+    out += RenderRow(row, section, layout, terminal);
+    if (!row.summary.notes.empty() && &row != &section.rows.back()) out += '\n';
+  }
+  return out;
+}
+
+}  // namespace kverdict::report

@@ -1,0 +1,179 @@
+#include "terminal/terminal.h"
+
+#include <simdjson.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+
+namespace kverdict {
+namespace {
+
+constexpr size_t kHangingIndent = 2;
+constexpr size_t kWidestProse = 100;
+constexpr size_t kNarrowestTerminal = 40;
+
+// Moves the cursor, or changes the order or the breaks of the text around it.
+bool IsControl(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x061C || code == 0x200E ||
+         code == 0x200F || (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
+char32_t Decode(absl::string_view character) {
+  const char32_t lead = static_cast<unsigned char>(character.front());
+  if (character.size() == 1) return lead;
+  char32_t code = lead & (0x7FU >> character.size());
+  for (const char c : character.substr(1)) code = code << 6 | (static_cast<char32_t>(c) & 0x3F);
+  return code;
+}
+
+absl::string_view Variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::vector<std::string> WordsOf(absl::string_view text) {
+  return absl::StrSplit(Printable(text), ' ', absl::SkipEmpty());
+}
+
+// A quoted word stays whole: inside quotes, a backslash and a line break would become part of it.
+std::vector<std::string> ShellWordsOf(absl::string_view command) {
+  std::vector<std::string> words(1);
+  bool quoted = false;
+  bool escaped = false;
+  for (const char c : Printable(command)) {
+    if (c == ' ' && !quoted && !escaped) {
+      if (!words.back().empty()) words.emplace_back();
+      continue;
+    }
+    words.back() += c;
+    if (c == '\'' && !escaped) quoted = !quoted;
+    escaped = c == '\\' && !quoted && !escaped;
+  }
+  return words;
+}
+
+// Appends printable `words` to a line that is `column` wide so far.
+void AppendWrapped(const std::vector<std::string>& words, size_t column, size_t indent,
+                   size_t width, absl::string_view line_end, std::string& out) {
+  bool line_is_empty = column <= indent && (out.empty() || out.back() == ' ');
+  for (const std::string& word : words) {
+    if (!line_is_empty && column + 1 + Width(word) + line_end.size() > width) {
+      absl::StrAppend(&out, line_end, "\n", std::string(indent, ' '));
+      column = indent;
+      line_is_empty = true;
+    }
+    absl::StrAppend(&out, line_is_empty ? "" : " ", word);
+    column += Width(word) + (line_is_empty ? 0 : 1);
+    line_is_empty = false;
+  }
+  out += '\n';
+}
+
+}  // namespace
+
+std::string Printable(absl::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  while (!text.empty()) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    absl::string_view character = text.substr(0, std::max(1, std::countl_one(lead)));
+    if (lead >= 0x20 && lead < 0x7F) {
+      out += text.front();
+    } else if (lead == '\n' || lead == '\t' || lead == '\r') {
+      out += lead == '\n' ? "\\n" : lead == '\t' ? "\\t" : "\\r";
+    } else if (lead < 0x80 || !simdjson::validate_utf8(character.data(), character.size())) {
+      character = character.substr(0, 1);
+      absl::StrAppendFormat(&out, "\\x%02x", lead);
+    } else if (IsControl(Decode(character))) {
+      absl::StrAppendFormat(&out, "\\u%04x", static_cast<uint32_t>(Decode(character)));
+    } else {
+      absl::StrAppend(&out, character);
+    }
+    text.remove_prefix(character.size());
+  }
+  return out;
+}
+
+size_t Width(absl::string_view text) {
+  return static_cast<size_t>(
+      std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+Terminal Terminal::Of(int descriptor) {
+  Terminal terminal;
+  if (isatty(descriptor) == 0) return terminal;
+  terminal.colour = Variable("NO_COLOR").empty() && Variable("TERM") != "dumb";
+  winsize size{};
+  if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
+    terminal.width = std::max<size_t>(size.ws_col, kNarrowestTerminal);
+  }
+  return terminal;
+}
+
+std::string Terminal::Paint(absl::string_view text, Ink ink) const {
+  constexpr std::array<int, 6> kCodes = {0, 1, 2, 31, 33, 32};
+  if (!colour || ink == Ink::kPlain || text.empty()) return Printable(text);
+  return absl::StrCat("\x1b[", kCodes[static_cast<size_t>(ink)], "m", Printable(text), "\x1b[0m");
+}
+
+std::string Terminal::Paragraph(size_t indent, absl::string_view label, Ink label_ink,
+                                absl::string_view text) const {
+  if (!label.empty() && indent + Width(Printable(label)) > width) {
+    return Paragraph(indent, "", label_ink, absl::StrCat(label, " ", text));
+  }
+  std::string out = absl::StrCat(std::string(indent, ' '), Paint(label, label_ink));
+  AppendWrapped(WordsOf(text), indent + Width(Printable(label)), indent + kHangingIndent,
+                std::min(width, kWidestProse), "", out);
+  return out;
+}
+
+std::string Terminal::Paragraph(size_t indent, absl::string_view text) const {
+  std::string out(indent, ' ');
+  AppendWrapped(WordsOf(text), indent, indent, std::min(width, kWidestProse), "", out);
+  return out;
+}
+
+std::string Terminal::Definition(absl::string_view term, absl::string_view text) const {
+  constexpr size_t kTextColumn = 30;
+  const std::string left = "  " + Printable(term);
+  std::string right = Paragraph(kTextColumn, text);
+  if (Width(left) + 2 > kTextColumn) return absl::StrCat(left, "\n", right);
+  return right.replace(0, Width(left), left);
+}
+
+std::string Terminal::List(size_t indent, absl::string_view label,
+                           std::vector<std::string> items) const {
+  for (std::string& item : items) item = Printable(item) + (&item == &items.back() ? "" : ",");
+  std::string out = absl::StrCat(std::string(indent, ' '), Paint(label, Ink::kBold));
+  AppendWrapped(items, indent + Width(Printable(label)), indent + kHangingIndent, width, "", out);
+  return out;
+}
+
+std::string Terminal::Command(size_t indent, absl::string_view command) const {
+  std::string out(indent, ' ');
+  AppendWrapped(ShellWordsOf(command), indent, indent + kHangingIndent, width, " \\", out);
+  return out;
+}
+
+void PrintResult(absl::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+void PrintDiagnostic(absl::string_view text) {
+  std::fflush(stdout);  // Keeps the two streams in order on one terminal.
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void PrintError(absl::string_view message) {
+  PrintDiagnostic(absl::StrCat("kverdict: ", Printable(message), "\n"));
+}
+
+}  // namespace kverdict

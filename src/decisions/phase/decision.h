@@ -1,0 +1,10 @@
+#pragma once
+
+#include "decisions/descriptor.h"
+
+namespace kverdict::decisions {
+
+// Which phase is this Machine in, and what is it waiting for?
+const Descriptor& MachinePhase();
+
+}  // namespace kverdict::decisions

@@ -1,0 +1,45 @@
+#include "decisions/phase/summary.h"
+
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+
+namespace kverdict::phase {
+namespace {
+
+using decisions::ShortDuration;
+
+std::string WaitingWords(const v1::DeriveMachinePhaseResponse& answer) {
+  if (answer.waiting_for() == v1::WAITING_FOR_NOTHING) return "";
+  std::string words = absl::StrReplaceAll(
+      decisions::EnumWords(WaitingFor_Name(answer.waiting_for()), "WAITING_FOR_"),
+      {{"csr", "CSR"}, {" id", " ID"}, {"pre ", "pre-"}, {"ignition", "Ignition"}});
+  if (words.empty()) words = "unknown";
+  if (!answer.has_waiting_duration()) return words;
+  return absl::StrCat(words, " (", answer.stuck() ? "stuck " : "",
+                      ShortDuration(answer.waiting_duration()), ")");
+}
+
+}  // namespace
+
+std::vector<absl::string_view> Headings() {
+  return {"Phase", "Type", "Region", "Zone", "Age", "Waiting for"};
+}
+
+decisions::Summary Summarize(const v1::DeriveMachinePhaseResponse& answer, bool /*verbose*/) {
+  decisions::Summary summary;
+  AddNotes(answer.findings(), summary);
+  const bool grave = answer.stuck() || answer.phase() == v1::MACHINE_PHASE_FAILED;
+  summary.lines = {{
+      {answer.phase_name(), grave ? decisions::Tone::kBad : ToneOf(summary)},
+      {answer.instance_type()},
+      {answer.region()},
+      {answer.zone()},
+      {answer.has_age() ? ShortDuration(answer.age()) : ""},
+      {WaitingWords(answer)},
+  }};
+  return summary;
+}
+
+}  // namespace kverdict::phase

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "decisions/remediation/core/policy.h"
+#include "kverdict/v1/remediation.pb.h"
+
+namespace kverdict::remediation {
+
+// What to do about a machine if the gate is open.
+v1::RemediationAction ChooseAction(const Policy& policy, const v1::RemediationMachine& machine,
+                                   v1::MachineHealth health);
+
+// Whether the repair of this unhealthy machine falls to an owner that it does not have.
+bool LacksOwner(const Policy& policy, const v1::RemediationMachine& machine);
+
+}  // namespace kverdict::remediation

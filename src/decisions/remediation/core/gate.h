@@ -1,0 +1,12 @@
+#pragma once
+
+#include "decisions/remediation/core/policy.h"
+#include "kverdict/v1/remediation.pb.h"
+
+namespace kverdict::remediation {
+
+// The circuit breaker. Judges `response.counts`, and writes `allowed`, `decided_by`, `limit`, the
+// condition, the status's counters, the event, and the findings that need no machine.
+void JudgeGate(const Policy& policy, v1::EvaluateRemediationResponse& response);
+
+}  // namespace kverdict::remediation

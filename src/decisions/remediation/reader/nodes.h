@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "objects/object.h"
+
+// Nodes live in the workload cluster, so a dump may hold none, or several clusters' under the same
+// names. These classes tell which Node is a Machine's, in constant time however many share a name.
+namespace kverdict::kube::remediation {
+
+// The Nodes that a lookup is left with.
+struct NodeMatch {
+  const Object* node = nullptr;
+  bool ambiguous = false;  // There are several.
+
+  void Add(const NodeMatch& other);
+};
+
+// Every Node of a dump.
+class NodeDirectory {
+ public:
+  explicit NodeDirectory(Objects nodes);
+
+  // Whether some Node's name is missing or masked, so that it could be any Machine's.
+  bool has_anonymous_node() const { return has_anonymous_node_; }
+
+ private:
+  friend class ClusterNodes;
+  using Text = absl::string_view;
+
+  struct Namesakes {
+    NodeMatch all;
+    NodeMatch unannotated;
+    absl::Status unreadable;      // Why it is unknown whose one of them is.
+    bool cluster_masked = false;  // The same, when an anonymiser is the cause.
+  };
+
+  void Add(const Object& node);
+  void AddOwner(const Object& node);
+
+  // An empty namespace or provider ID stands for a Node that gives none.
+  absl::flat_hash_map<Text, Namesakes> by_name_;
+  absl::flat_hash_map<std::tuple<Text, Text, Text>, NodeMatch> by_name_cluster_namespace_;
+  absl::flat_hash_map<std::pair<Text, Text>, NodeMatch> unannotated_by_name_provider_;
+  absl::flat_hash_set<std::pair<Text, Text>> clusters_and_namespaces_;
+  // Of any Node. The provider ID is in lower case: Azure's kubelets and Machines differ in that.
+  absl::flat_hash_map<std::pair<Text, std::string>, NodeMatch> by_name_provider_;
+  absl::flat_hash_map<std::string, const Object*> by_provider_;
+  // By the namespace and name of the Machine that their annotations give.
+  absl::flat_hash_map<std::pair<Text, Text>, const Object*> by_machine_;
+  bool has_anonymous_node_ = false;
+};
+
+// The Nodes that belong to one cluster.
+class ClusterNodes {
+ public:
+  enum class Outcome : uint8_t { kFound, kAbsent, kAmbiguous, kOtherInstance, kMasked };
+  struct Lookup {
+    Outcome outcome;
+    const Object* node = nullptr;  // Only if found.
+  };
+
+  // `machines` are all of the cluster's, selected or not. OpenShift has no `cluster_name`.
+  ClusterNodes(const NodeDirectory& directory, absl::string_view cluster_name,
+               absl::string_view namespace_name, Objects machines);
+
+  bool empty() const { return !some_belongs_; }
+
+  // The Node of the Machine that has this reference and provider ID.
+  absl::StatusOr<Lookup> Find(absl::string_view name, absl::string_view provider_id) const;
+
+  // For a Machine that names no Node: one that has its provider ID, or else names it. Or null.
+  const Object* UnlinkedNodeOf(const Object& machine) const;
+
+ private:
+  bool openshift() const { return cluster_name_.empty(); }
+  NodeMatch Annotated(absl::string_view name) const;
+  NodeMatch Claimed(absl::string_view name, absl::string_view provider_id) const;
+
+  const NodeDirectory& directory_;
+  absl::string_view cluster_name_;
+  absl::string_view namespace_name_;
+  absl::flat_hash_map<absl::string_view, NodeMatch> claimed_;  // By the Machines, by name.
+  bool some_belongs_ = false;
+};
+
+}  // namespace kverdict::kube::remediation

@@ -1,0 +1,155 @@
+// The pipeline, and the response that it leaves.
+
+#include <string>
+#include <utility>
+
+#include "decisions/restrictions/core/facts/read.h"
+#include "decisions/restrictions/core/patch.h"
+#include "decisions/restrictions/core/steps/steps.h"
+#include "kverdict/restrictions.h"
+#include "values/time.h"
+
+namespace kverdict::restrictions {
+namespace {
+
+using Response = v1::ExplainRestrictionsResponse;
+
+// Steps 3 to 5.
+void RestrictEachField(Evaluation& run) {
+  for (Container& container : run.containers) {
+    if (container.frozen) continue;
+    for (const Field field : kFields) {
+      if (!IsRecommended(container, field)) continue;
+      Proposal proposal = {run, container, field,
+                           StartingValue(container, field, container.values)};
+      ApplyClamps(proposal);
+      ApplyHolds(proposal);
+      DropInsignificantChange(proposal);
+      container.values[field] = proposal.value;
+    }
+  }
+}
+
+// Steps 6 to 8.
+void RestrictCombinations(Evaluation& run) {
+  ReconcileRequestsAndLimits(run);
+  CheckContainerRanges(run);
+  CheckPod(run);
+}
+
+void WriteValues(const Values& values, v1::ResourceValues& out) {
+  if (values[kCpuRequest]) out.set_cpu_request(AmountText(kCpu, values[kCpuRequest]));
+  if (values[kCpuLimit]) out.set_cpu_limit(AmountText(kCpu, values[kCpuLimit]));
+  if (values[kMemoryRequest]) out.set_memory_request(AmountText(kMemory, values[kMemoryRequest]));
+  if (values[kMemoryLimit]) out.set_memory_limit(AmountText(kMemory, values[kMemoryLimit]));
+}
+
+void WriteContainer(const Container& container, Response& response) {
+  v1::ContainerSizing& out = *response.add_containers();
+  out.set_name(container.name());
+  out.set_injected(container.injected());
+  WriteValues(container.current, *out.mutable_current());
+  WriteValues(container.recommended, *out.mutable_recommended());
+  WriteValues(container.values, *out.mutable_effective());
+}
+
+void WriteContainers(const Evaluation& run, Response& response) {
+  for (const bool init : {true, false}) {
+    for (const Container& container : run.containers) {
+      if (!container.injected() && container.in_init_list() == init) {
+        WriteContainer(container, response);
+      }
+    }
+  }
+  for (const Container* container : run.containers_by_name) {
+    if (container->injected()) WriteContainer(*container, response);
+  }
+}
+
+void WritePatches(const Evaluation& run, Response& response) {
+  std::string effective = WritePatch(run, &Container::values);
+  if (!run.automated) {
+    response.set_proposed_patch(std::move(effective));
+  } else if (effective.empty()) {
+    response.set_proposed_patch(WritePatch(run, &Container::permitted));
+  } else {
+    response.set_patch(std::move(effective));
+  }
+  if (!response.patch().empty() || !response.proposed_patch().empty()) {
+    response.set_patch_type(PatchTypeOf(run));
+  }
+}
+
+v1::AutomationStatus StatusBySources(const Response& response) {
+  bool system = false;
+  bool user = false;
+  for (const v1::Restriction& entry : response.restrictions()) {
+    if (entry.effect() == v1::RESTRICTION_EFFECT_NOTE) continue;
+    if (entry.rule() == rule::kInsignificantChange.id) continue;
+    (entry.source() == v1::RESTRICTION_SOURCE_SYSTEM ? system : user) = true;
+  }
+  if (system && user) return v1::AUTOMATION_STATUS_LIMITED_BY_SYSTEM_AND_USER;
+  if (system) return v1::AUTOMATION_STATUS_LIMITED_BY_SYSTEM;
+  return user ? v1::AUTOMATION_STATUS_LIMITED_BY_USER : v1::AUTOMATION_STATUS_ACTIVE;
+}
+
+void Decide(Evaluation& run, Response& response) {
+  const v1::AutomationStatus advice_status = DecideMode(run);
+  FreezeContainers(run);
+  RestrictEachField(run);
+  RestrictCombinations(run);
+  for (Container& container : run.containers) container.permitted = container.values;
+  NoteQuotasWithoutRoomToSurge(run);
+  const Delays delays = ApplyDelays(run);
+  if (delays.any) RestrictCombinations(run);  // What may go now must also be valid by itself.
+  const bool blocked = ApplyBlocks(run);
+
+  WriteContainers(run, response);
+  WritePatches(run, response);
+  if (const Values claim = QuotaClaim(run); claim != Values()) {
+    WriteValues(claim, *response.mutable_quota_claim());
+  }
+  AddNotes(run, response.patch_type() != v1::PATCH_TYPE_UNSPECIFIED);
+  run.ledger.Close();
+  if (!blocked && delays.first_due != kUnknownTime) {
+    SetTimestamp(delays.first_due, *response.mutable_next_eligible_time());
+  }
+  response.set_automated(run.automated);
+  if (!run.automated) {
+    response.set_status(advice_status);
+  } else if (delays.any && !blocked && response.patch().empty()) {
+    response.set_status(v1::AUTOMATION_STATUS_DELAYED);
+  } else {
+    response.set_status(StatusBySources(response));
+  }
+}
+
+absl::Status Explain(const v1::ExplainRestrictionsRequest& request, const NodeSet* nodes,
+                     Response& response) {
+  response.Clear();
+  Evaluation run(request, response);
+  KVERDICT_RETURN_IF_ERROR(ReadRequest(run));
+  if (nodes != nullptr) run.nodes = nodes;
+  *response.mutable_evaluate_time() = request.now();
+  response.set_recommendation_origin(request.recommendation_origin());
+  Decide(run, response);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ExplainOnNodes(const v1::ExplainRestrictionsRequest& request, const NodeSet& nodes,
+                            Response& response) {
+  return Explain(request, &nodes, response);
+}
+
+}  // namespace kverdict::restrictions
+
+namespace kverdict {
+
+absl::Status ExplainRestrictions(const v1::ExplainRestrictionsRequest& request,
+                                 v1::ExplainRestrictionsResponse& response) {
+  return restrictions::Explain(request, nullptr, response);
+}
+
+}  // namespace kverdict

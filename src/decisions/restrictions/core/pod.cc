@@ -1,0 +1,94 @@
+#include "decisions/restrictions/core/pod.h"
+
+#include <algorithm>
+#include <array>
+
+#include "decisions/restrictions/core/steps/steps.h"
+#include "decisions/restrictions/core/wording.h"
+
+namespace kverdict::restrictions {
+namespace {
+
+constexpr std::array kGuards = {CheckPodRanges, CheckUnchangedValues, CheckQuotas, CheckNodes,
+                                CheckHpaTargets};
+
+bool Lacks(const Container& container, Field field) {
+  const Resource resource = ResourceOf(field);
+  const bool stays_zero =
+      IsLimit(field) && container.zero_limit[resource] && !container.Changed(resource);
+  return container.in_pod() && !container.values[field] && !stays_zero;
+}
+
+}  // namespace
+
+void PodTotal::Add(v1::ContainerRole role, Amount amount) {
+  any_set_ |= amount.has_value();
+  if (role == v1::CONTAINER_ROLE_INIT) {
+    init_peak_ = std::max(init_peak_, sidecars_ + amount.value_or(0));
+  } else {
+    (role == v1::CONTAINER_ROLE_SIDECAR ? sidecars_ : ordinary_) += amount.value_or(0);
+  }
+}
+
+Amount PodTotal::total() const {
+  return any_set_ ? Amount(std::max(init_peak_, ordinary_ + sidecars_)) : std::nullopt;
+}
+
+PodRound::PodRound(Evaluation& run) : run_(run) {
+  for (const Field field : kFields) {
+    old_totals_[field] =
+        TotalOf(run.containers, [field](const Container& c) { return c.current[field]; });
+    new_totals_[field] =
+        TotalOf(run.containers, [field](const Container& c) { return c.values[field]; });
+    for (const Container& container : run.containers) {
+      changed_[ResourceOf(field)] |= container.values[field] != container.current[field];
+      if (lacking_[field] == nullptr && Lacks(container, field)) lacking_[field] = &container;
+    }
+  }
+}
+
+int64_t PodRound::Charge(Field field, Amount total) const {
+  if (IsLimit(field) && !total) return 0;
+  return total.value_or(0) + run_.overhead[ResourceOf(field)].value_or(0);
+}
+
+void PodRound::Keep(Resource resource, Entry entry, Container* only) {
+  entry.resource = ToProto(resource);
+  if (only == nullptr) {
+    entry.message += KeptOutcome(run_, "the pod", resource, new_totals_, old_totals_);
+    keep_everywhere_[resource] = true;
+  } else {
+    entry.container = only->name();
+    entry.message += KeptOutcome(run_, NameOf(*only), resource, only->values, only->current);
+    keep_in_one_.emplace_back(only, resource);
+  }
+  run_.ledger.Add(std::move(entry));
+}
+
+void PodRound::KeepAll(const Entry& entry) {
+  for (const Resource resource : kResources) {
+    if (Changed(resource)) Keep(resource, entry);
+  }
+}
+
+bool PodRound::Finish() {
+  for (const auto& [container, resource] : keep_in_one_) container->Keep(resource);
+  for (const Resource resource : kResources) {
+    if (!keep_everywhere_[resource]) continue;
+    for (Container& container : run_.containers) container.Keep(resource);
+  }
+  return !keep_in_one_.empty() || keep_everywhere_[kCpu] || keep_everywhere_[kMemory];
+}
+
+// At most four rounds: a guard about one container depends on no other, so it fires in the first or
+// never, and each resource is kept everywhere only once.
+void CheckPod(Evaluation& run) {
+  while (true) {
+    PodRound round(run);
+    if (!round.Changed()) return;
+    for (const auto guard : kGuards) guard(run, round);
+    if (!round.Finish()) return;
+  }
+}
+
+}  // namespace kverdict::restrictions

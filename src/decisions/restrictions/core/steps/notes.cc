@@ -1,0 +1,89 @@
+// What a person should know before acting on the answer.
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "decisions/restrictions/core/steps/steps.h"
+#include "decisions/restrictions/core/wording.h"
+
+namespace kverdict::restrictions {
+namespace {
+
+// Kubernetes takes a request of 0 for none.
+absl::string_view QosClass(const Evaluation& run, Values Container::* values) {
+  bool any_set = false;
+  bool guaranteed = true;
+  for (const Container& container : run.containers) {
+    if (!container.in_pod()) continue;
+    for (const Resource resource : kResources) {
+      const Amount request = (container.*values)[RequestOf(resource)];
+      const Amount limit = (container.*values)[LimitOf(resource)];
+      any_set |= request.value_or(0) > 0 || limit.has_value();
+      guaranteed &= limit.has_value() && request == limit;
+    }
+  }
+  if (!any_set) return "BestEffort";
+  return guaranteed ? "Guaranteed" : "Burstable";
+}
+
+void NoteQosClass(Evaluation& run) {
+  const bool changes_now = std::ranges::any_of(
+      run.containers, [](const Container& each) { return each.values != each.current; });
+  const absl::string_view before = QosClass(run, &Container::current);
+  const absl::string_view after =
+      QosClass(run, changes_now ? &Container::values : &Container::permitted);
+  if (before == after) return;
+  run.ledger.Add(
+      {.rule = rule::kQosClassChanges,
+       .effect = v1::RESTRICTION_EFFECT_NOTE,
+       .message = absl::StrCat("The patch changes the pods' QoS class from ", before, " to ", after,
+                               ", which bears on how soon a full node kills them.")});
+}
+
+void NotePodsLeftBehind(Evaluation& run) {
+  if (run.request.paused()) {
+    run.ledger.Add({.rule = rule::kRolloutPaused,
+                    .effect = v1::RESTRICTION_EFFECT_NOTE,
+                    .message = "The workload is paused, so the patch reaches no pod until it is "
+                               "resumed, and then rolls out with every other pending change."});
+  }
+  if (const int32_t partition = run.request.partition(); partition > 0) {
+    run.ledger.Add(
+        {.rule = rule::kPartition,
+         .effect = v1::RESTRICTION_EFFECT_NOTE,
+         .threshold = absl::StrCat(partition),
+         .message = absl::StrCat("The partition is ", partition,
+                                 ", so the pods with a lower ordinal keep their values.")});
+  }
+}
+
+}  // namespace
+
+void AddNotes(Evaluation& run, bool has_patch) {
+  if (has_patch) {
+    NoteQosClass(run);
+    NotePodsLeftBehind(run);
+  }
+  if (run.request.vpa_applies_changes()) {
+    const std::string& origin = run.VpaOrigin();
+    run.ledger.Add({.rule = rule::kVpaAppliesChanges,
+                    .effect = v1::RESTRICTION_EFFECT_NOTE,
+                    .origin = origin,
+                    .message = absl::StrCat(OriginOr(origin, "The VerticalPodAutoscaler"),
+                                            " resizes the pods itself, so they may run with values "
+                                            "that neither the template nor these rules allow.")});
+  }
+  // A Job's pods end by themselves, and OnDelete waits for someone to delete them.
+  const bool restarts_pods = has_patch && !run.RunsJobs() && !run.request.on_delete();
+  const Setting<bool>& in_place = run.settings.in_place;
+  if (restarts_pods && in_place.Or(false)) {
+    run.ledger.Add({.rule = rule::kInPlaceRestart,
+                    .effect = v1::RESTRICTION_EFFECT_NOTE,
+                    .origin = in_place.origin(),
+                    .message = absl::StrCat("automationStrategy is inPlace", SourceOf(in_place),
+                                            ", but the patch changes the template, which restarts "
+                                            "the pods.")});
+  }
+}
+
+}  // namespace kverdict::restrictions

@@ -1,0 +1,112 @@
+#include "library/subjects.h"
+
+#include <algorithm>
+#include <string>
+#include <tuple>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "decisions/registry.h"
+#include "kverdict/error.h"
+#include "values/errors.h"
+#include "values/interruption.h"
+#include "values/text.h"
+#include "values/time.h"
+
+namespace kverdict::kube {
+namespace {
+
+class Filter {
+ public:
+  explicit Filter(const v1::DecideObjectsRequest& options)
+      : names_(options.names().begin(), options.names().end()) {
+    for (const std::string& name : options.namespaces()) {
+      namespaces_.insert(NamespaceOrDefault(name));
+    }
+  }
+
+  bool Selects(const SubjectId& subject) const {
+    return (names_.empty() || names_.contains(subject.name)) &&
+           (namespaces_.empty() ||
+            namespaces_.contains(NamespaceOrDefault(subject.namespace_name)));
+  }
+
+ private:
+  absl::flat_hash_set<absl::string_view> names_;
+  absl::flat_hash_set<absl::string_view> namespaces_;
+};
+
+absl::Status ValidateFilter(const v1::DecideObjectsRequest& options) {
+  for (int i = 0; i < options.decisions_size(); ++i) {
+    const v1::Decision decision = options.decisions(i);
+    if (decisions::Find(decision) != nullptr) continue;
+    return InvalidField(absl::StrCat("decisions[", i, "]"),
+                        absl::StrCat(decision, " is not a decision"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckThreshold(absl::string_view path, const google::protobuf::Duration& threshold) {
+  if (IsValid(threshold) && ToDuration(threshold) > absl::ZeroDuration()) return absl::OkStatus();
+  return InvalidField(path, "must be a duration above 0; leave it unset for the default");
+}
+
+absl::Status ValidateThresholds(const v1::DecideObjectsRequest& options) {
+  if (options.has_stuck_after()) {
+    KVERDICT_RETURN_IF_ERROR(CheckThreshold("stuck_after", options.stuck_after()));
+  }
+  if (!options.has_deletion_stuck_after()) return absl::OkStatus();
+  return CheckThreshold("deletion_stuck_after", options.deletion_stuck_after());
+}
+
+void Record(v1::Decision decision, const SubjectId& id, const DecideSubject& decide,
+            v1::DecisionResult& result) {
+  result.set_decision(decision);
+  v1::Subject& subject = *result.mutable_subject();
+  subject.set_api_version(std::string(Echo(id.api_version)));
+  subject.set_kind(std::string(Echo(id.kind)));
+  subject.set_namespace_(std::string(Echo(id.namespace_name)));
+  subject.set_name(std::string(Echo(id.name)));
+  if (const absl::Status status = decide(result); !status.ok()) {
+    *result.mutable_error() = ToError(status);
+  }
+}
+
+bool SubjectBefore(const v1::DecisionResult* a, const v1::DecisionResult* b) {
+  const auto key = [](const v1::Subject& subject) {
+    return std::tie(subject.kind(), subject.namespace_(), subject.name(), subject.api_version());
+  };
+  return key(a->subject()) < key(b->subject());
+}
+
+}  // namespace
+
+absl::Status DecideSubjects(const Index& index, const v1::DecideObjectsRequest& options,
+                            bool nodes_complete, const std::function<bool()>& cancelled,
+                            v1::DecideObjectsResponse& response) {
+  const absl::StatusOr<absl::Time> now = RequireNow(options.now());
+  KVERDICT_RETURN_IF_ERROR(now.status());
+  KVERDICT_RETURN_IF_ERROR(ValidateFilter(options));
+  KVERDICT_RETURN_IF_ERROR(ValidateThresholds(options));
+  *response.mutable_evaluate_time() = options.now();
+
+  const Filter filter(options);
+  InterruptionScope scope(cancelled);
+  for (const decisions::Descriptor* decision : decisions::All()) {
+    if (!IsWanted(*decision, options)) continue;
+    const decisions::Traits& traits = decision->traits();
+    const auto decide_subject = [&](const SubjectId& id, const DecideSubject& decide) {
+      if (scope.Ask() || !filter.Selects(id)) return;
+      Record(traits.decision, id, decide, *response.add_results());
+      // It was decided on a part of its evidence.
+      if (scope.interrupted()) response.mutable_results()->RemoveLast();
+    };
+    traits.reader.decide_all(Dump{index, *now, nodes_complete, options, decide_subject});
+    if (scope.interrupted()) return absl::CancelledError("the caller has given up");
+  }
+  auto& results = *response.mutable_results();
+  std::stable_sort(results.pointer_begin(), results.pointer_end(), SubjectBefore);
+  return absl::OkStatus();
+}
+
+}  // namespace kverdict::kube

@@ -1,0 +1,336 @@
+#include "objects/parse/parser.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "absl/hash/hash.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "objects/doubt/doubts.h"
+#include "objects/doubt/signs.h"
+#include "objects/parse/newest_time.h"
+#include "objects/parse/parse_tree.h"
+#include "objects/parse/reducer.h"
+#include "objects/read_kinds.h"
+#include "objects/rules.h"
+#include "simdjson.h"
+#include "values/errors.h"
+#include "values/text.h"
+
+namespace kverdict::kube {
+namespace {
+
+static_assert(ObjectSet::kPadding >= simdjson::SIMDJSON_PADDING);
+
+// A list this large is parsed item by item: a tree of all of it would outweigh the text.
+constexpr size_t kLargeListBytes = size_t{1} << 20;
+constexpr size_t kMaxDepth = ObjectSet::kMaxDepth;
+constexpr size_t kListItemDepth = 2;
+
+// Longer than Kubernetes allows. Each item of a list gets a copy, so it must be short.
+constexpr size_t kMaxTypeBytes = 512;
+
+struct TypeMeta {
+  absl::string_view api_version;
+  absl::string_view kind;
+
+  absl::string_view group() const {
+    const size_t slash = api_version.find('/');
+    return slash == absl::string_view::npos ? "" : api_version.substr(0, slash);
+  }
+};
+
+absl::Status ToStatus(simdjson::error_code error) {
+  switch (error) {
+    case simdjson::SUCCESS:
+      return absl::OkStatus();
+    case simdjson::DEPTH_ERROR:
+      return absl::InvalidArgumentError(
+          absl::StrCat("nested deeper than the limit of ", kMaxDepth, " levels"));
+    case simdjson::MEMALLOC:
+    case simdjson::CAPACITY:
+      return absl::ResourceExhaustedError("too large to parse; split it into several documents");
+    default:
+      return absl::InvalidArgumentError(
+          absl::StrCat("not valid JSON: ", simdjson::error_message(error)));
+  }
+}
+
+// The type that `object` states, or else the one that its list or its file gives it. A kind of its
+// own does not take the version that was meant for another.
+TypeMeta TypeOf(simdjson::dom::object object, const TypeMeta& inherited) {
+  TypeMeta type{StringOrEmpty(object["apiVersion"]), StringOrEmpty(object["kind"])};
+  if (type.kind.empty()) type.kind = inherited.kind;
+  if (type.api_version.empty() && type.kind == inherited.kind) {
+    type.api_version = inherited.api_version;
+  }
+  return type.api_version.size() + type.kind.size() > kMaxTypeBytes ? TypeMeta{} : type;
+}
+
+// If `object` is a list, the type that it gives its items.
+std::optional<TypeMeta> ItemType(simdjson::dom::object object, const TypeMeta& inherited) {
+  TypeMeta type{StringOrEmpty(object["apiVersion"]), StringOrEmpty(object["kind"])};
+  if (!type.kind.empty() && !absl::ConsumeSuffix(&type.kind, "List")) return std::nullopt;
+  simdjson::dom::element items;
+  if (object["items"].get(items) != simdjson::SUCCESS) return std::nullopt;
+  if (!items.is_array() && !items.is_null()) return std::nullopt;
+  return type.kind.empty() ? inherited : type;
+}
+
+// The text of a top-level list's items, and the list without them.
+struct SplitList {
+  std::vector<std::string_view> items;
+  simdjson::padded_string envelope;
+};
+
+// Nothing if `json` is not a list of objects. That is no error: the whole text is parsed instead.
+std::optional<SplitList> Split(const std::string& json) {
+  simdjson::ondemand::parser parser;
+  simdjson::ondemand::document document;
+  simdjson::ondemand::array items;
+  if (parser.iterate(json.data(), json.size(), json.capacity()).get(document) != 0 ||
+      document["items"].get(items) != 0) {
+    return std::nullopt;
+  }
+  SplitList list;
+  for (auto item : items) {
+    simdjson::ondemand::object object;
+    if (item.get(object) != 0 || object.raw_json().get(list.items.emplace_back()) != 0) {
+      return std::nullopt;
+    }
+  }
+  if (list.items.empty()) return std::nullopt;
+  const auto start = static_cast<size_t>(list.items.front().data() - json.data());
+  const auto last = static_cast<size_t>(list.items.back().data() - json.data());
+  list.envelope = json.substr(0, start) + json.substr(last + list.items.back().size());
+  return list;
+}
+
+class DocumentParser {
+ public:
+  DocumentParser(const DocumentOrigin& origin, const ReadKinds& kinds, Arena& arena)
+      : origin_(origin),
+        kinds_(kinds),
+        origin_type_{origin.api_version, origin.kind},
+        source_(arena.Copy(origin.name)),
+        reducer_(arena),
+        newest_(origin.latest_possible_time) {}
+
+  // `json` has simdjson's padding.
+  absl::Status Parse(const std::string& json) {
+    simdjson::dom::parser parser;
+    simdjson::dom::element root;
+    if (const auto list = json.size() >= kLargeListBytes ? Split(json) : std::nullopt) {
+      KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
+      KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, list->envelope, root)));
+      const simdjson::dom::object envelope = root.get_object().value_unsafe();
+      if (const auto type = ItemType(envelope, origin_type_)) {
+        KVERDICT_RETURN_IF_ERROR(ParseItems(list->items, *type));
+        NoteList(envelope, *type, 0);
+        return absl::OkStatus();
+      }
+    }
+    KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
+    KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, json, root)));
+    Visit(root, origin_type_);
+    if (simdjson::dom::object object; origin_.ends_yaml && root.get(object) == simdjson::SUCCESS) {
+      NoteCutOffObject(object);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<ParsedDocument> Finish() && {
+    if (reducer_.overflowed()) return absl::InvalidArgumentError("a value is above 256 MiB");
+    document_.newest_observation = newest_.time();
+    document_.impossible_observation = newest_.impossible_time();
+    return std::move(document_);
+  }
+
+ private:
+  static absl::Status SetMaxDepth(simdjson::dom::parser& parser, size_t depth) {
+    return ToStatus(parser.allocate(simdjson::dom::MINIMAL_DOCUMENT_CAPACITY, depth + 1));
+  }
+
+  absl::Status ParseItems(const std::vector<std::string_view>& items, const TypeMeta& type) {
+    simdjson::dom::parser parser;
+    KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth - kListItemDepth));
+    for (const std::string_view text : items) {
+      simdjson::dom::element item;
+      KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, text, item)));
+      Visit(item, type);
+    }
+    return absl::OkStatus();
+  }
+
+  void Visit(simdjson::dom::element element, const TypeMeta& inherited) {
+    simdjson::dom::array array;
+    simdjson::dom::object object;
+    if (element.get(array) == simdjson::SUCCESS) {
+      for (const simdjson::dom::element item : array) Visit(item, inherited);
+    } else if (element.get(object) != simdjson::SUCCESS) {
+      if (!element.is_null()) ++document_.unrelated_values;
+    } else if (const std::optional<TypeMeta> item_type = ItemType(object, inherited)) {
+      const size_t first = document_.objects.size();
+      Visit(object["items"].value_unsafe(), *item_type);
+      NoteList(object, *item_type, first);
+    } else if (IsCutOffList(object) && object.size() == 1) {
+      NoteCutOffList(document_.objects.size());
+    } else {
+      const size_t first = document_.objects.size();
+      VisitObject(object, TypeOf(object, inherited));
+      NoteRepeatedKey(object, true, first);
+    }
+  }
+
+  absl::string_view Where() const { return source_.empty() ? "a document" : source_; }
+
+  // A doubt about anything, or about `object`.
+  void Note(const Rule& rule, std::string reason, const Object* object, bool warns) {
+    std::string remedy(rule.remedy);
+    document_.doubts.push_back(
+        {object != nullptr ? DoubtAbout(*object, std::move(reason), std::move(remedy))
+                           : Doubt{.reason = std::move(reason), .remedy = std::move(remedy)},
+         warns ? &rule : nullptr});
+  }
+
+  // The last object that was kept, if it is at `first` or later.
+  const Object* KeptSince(size_t first) const {
+    return first < document_.objects.size() ? &document_.objects.back() : nullptr;
+  }
+
+  void NoteRepeatedKey(simdjson::dom::object object, bool nested, size_t first) {
+    if (origin_.has_distinct_keys) return;
+    // At the top, a repeated key is the mark of two objects run together, one of which is lost.
+    const std::optional<absl::string_view> at_top = RepeatedKey(object, false);
+    const auto key = at_top || !nested ? at_top : RepeatedKey(object, true);
+    if (!key) return;
+    const Object* kept = KeptSince(first);
+    const std::string reason =
+        absl::StrCat(Where(), " gives the key ", Quoted(*key), " twice",
+                     kept != nullptr ? absl::StrCat(" in ", kept->Describe()) : "");
+    if (kept != nullptr) Note(rules::input::kRepeatedKey, reason, kept, true);
+    if (at_top) return Note(rules::input::kRepeatedKey, reason, nullptr, kept == nullptr);
+    if (kept != nullptr) return;
+    Note(rules::input::kRepeatedKey, reason, nullptr, true);
+    document_.doubts.back().doubt.kind = "Unread";  // No reader asks about it.
+  }
+
+  void NoteCutOffList(size_t first) {
+    const std::string reason = absl::StrCat(Where(), " breaks off before the kind of its list");
+    Note(rules::input::kCutOff, reason, nullptr, true);
+    if (const Object* last = KeptSince(first)) Note(rules::input::kCutOff, reason, last, false);
+  }
+
+  // A whole object can look like this too, so it gets no warning.
+  void NoteCutOffObject(simdjson::dom::object object) {
+    const Object* kept = KeptSince(0);
+    if (kept == nullptr || kept->fields == &MetadataFields() || ItemType(object, origin_type_) ||
+        !IsCutOffObject(object, *kept->fields)) {
+      return;
+    }
+    Note(rules::input::kCutOff, absl::StrCat(Where(), " seems to break off in ", kept->Describe()),
+         kept, false);
+  }
+
+  // The list's items are the objects from `first` on.
+  void NoteList(simdjson::dom::object list, const TypeMeta& item_type, size_t first) {
+    NoteRepeatedKey(list, false, document_.objects.size());
+    if (IsCutOffList(list) && item_type.kind.empty()) NoteCutOffList(first);
+    const ListPart metadata = ReadListMetadata(list);
+    const size_t known = document_.lists.size();
+    const auto start = [&](absl::string_view group, absl::string_view kind) {
+      ListPart& part = document_.lists.emplace_back(metadata);
+      part.group = std::string(group);
+      part.kind = std::string(kind);
+    };
+    if (KeptSince(first) == nullptr) start(item_type.group(), item_type.kind);
+    for (size_t i = first; i < document_.objects.size(); ++i) {
+      const Object& item = document_.objects[i];
+      if (document_.lists.size() == known || document_.lists.back().kind != item.kind ||
+          document_.lists.back().group != item.group) {
+        // A page has one kind. A list of several is kubectl's, and whole unless it says otherwise.
+        if (document_.lists.size() > known && !metadata.has_more()) return;
+        start(item.group, item.kind);
+      }
+      document_.lists.back().items.push_back(
+          absl::HashOf(item.namespace_name, item.name, item.uid));
+    }
+  }
+
+  void VisitObject(simdjson::dom::object object, const TypeMeta& type) {
+    if (type.kind.empty() || type.api_version.empty()) {
+      const bool lost = !origin_.is_of_unread_kind && MayBeRead(object, type);
+      ++(lost ? document_.kindless_objects : document_.unrelated_values);
+      return;
+    }
+    if (type.kind == kDoubtKind && type.api_version == kDoubtApiVersion) {
+      return document_.doubts.push_back({ReadStatedDoubt(object), &rules::input::kStatedDoubt});
+    }
+    const ReadKind* read = kinds_.Find(type.group(), type.kind);
+    if (read == nullptr && IsInWrongCase(type)) {
+      ++document_.kindless_objects;
+      return;
+    }
+    ++document_.counts[{std::string(type.kind), std::string(type.group())}];
+    newest_.Observe(object);
+    if (read == nullptr && type.group().empty()) return;
+    Keep(object, type, read != nullptr ? read->fields : MetadataFields());
+  }
+
+  // Whether an object of an incomplete type could be one that a decision needs.
+  bool MayBeRead(simdjson::dom::object object, const TypeMeta& type) const {
+    if (type.kind.empty()) return object["metadata"].is_object();
+    return std::any_of(kinds_.All().begin(), kinds_.All().end(),
+                       [&](const ReadKind& read) { return read.kind.name == type.kind; });
+  }
+
+  // `kind: node` is no kind of its own, and skipped quietly it would look like a deleted Node.
+  bool IsInWrongCase(const TypeMeta& type) const {
+    return std::any_of(kinds_.All().begin(), kinds_.All().end(), [&](const ReadKind& read) {
+      return absl::EqualsIgnoreCase(read.kind.name, type.kind) &&
+             absl::EqualsIgnoreCase(read.kind.group, type.group());
+    });
+  }
+
+  void Keep(simdjson::dom::object parsed, const TypeMeta& type, const FieldSet& fields) {
+    Object& object = document_.objects.emplace_back();
+    object.json = reducer_.ReduceObject(parsed, fields, type.api_version, type.kind);
+    object.fields = &fields;
+    object.api_version = object.json["apiVersion"].text();
+    object.kind = object.json["kind"].text();
+    object.group = TypeMeta{object.api_version, object.kind}.group();
+    object.version = object.api_version.substr(object.api_version.find('/') + 1);
+    const Json& metadata = object.json["metadata"];
+    object.namespace_name = metadata["namespace"].text();
+    object.name = metadata["name"].text();
+    object.uid = metadata["uid"].text();
+    object.source = source_;
+    object.is_fallback = origin_.is_fallback;
+    if (!absl::SimpleAtoi(StringOrEmpty(parsed["metadata"]["resourceVersion"]),
+                          &object.resource_version)) {
+      object.resource_version = 0;
+    }
+  }
+
+  const DocumentOrigin& origin_;
+  const ReadKinds& kinds_;
+  TypeMeta origin_type_;
+  absl::string_view source_;
+  Reducer reducer_;
+  NewestTime newest_;
+  ParsedDocument document_;
+};
+
+}  // namespace
+
+absl::StatusOr<ParsedDocument> ParseDocument(std::string json, const DocumentOrigin& origin,
+                                             const ReadKinds& kinds, Arena& arena) {
+  json.reserve(json.size() + ObjectSet::kPadding);
+  DocumentParser parser(origin, kinds, arena);
+  KVERDICT_RETURN_IF_ERROR(parser.Parse(json));
+  return std::move(parser).Finish();
+}
+
+}  // namespace kverdict::kube

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "kverdict/objects.h"
+#include "objects/doubt/pages.h"
+#include "objects/object.h"
+#include "objects/parse/arena.h"
+#include "objects/read_kinds.h"
+#include "values/rule.h"
+
+namespace kverdict::kube {
+
+// By kind, then group.
+using KindCounts = std::map<std::pair<std::string, std::string>, int64_t>;
+
+struct FoundDoubt {
+  Doubt doubt;
+  const Rule* warning;  // Null if it is worth a word only where it changes an answer.
+};
+
+// What one JSON text holds.
+struct ParsedDocument {
+  std::vector<Object> objects;
+  KindCounts counts;
+  int64_t kindless_objects = 0;
+  int64_t unrelated_values = 0;
+  std::optional<absl::Time> newest_observation;
+  std::optional<absl::Time> impossible_observation;
+  std::vector<FoundDoubt> doubts;
+  std::vector<ListPart> lists;
+};
+
+// Finds the objects in `json`, through any lists, and reduces each to the fields that are read. The
+// whole text is validated. The objects point into `arena`.
+absl::StatusOr<ParsedDocument> ParseDocument(std::string json, const DocumentOrigin& origin,
+                                             const ReadKinds& kinds, Arena& arena);
+
+}  // namespace kverdict::kube

@@ -1,0 +1,164 @@
+#include "objects/parse/reducer.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "values/jvm.h"
+
+namespace kverdict::kube {
+namespace {
+
+using Type = Json::Type;
+using simdjson::dom::element_type;
+
+bool KeyBefore(const Json& a, const Json& b) { return a.key() < b.key(); }
+
+}  // namespace
+
+Json Reducer::ReduceObject(simdjson::dom::object object, const FieldSet& fields,
+                           absl::string_view api_version, absl::string_view kind) {
+  const size_t first = stack_.size();
+  PushMembers(object, fields);
+  stack_.push_back(Json(Type::kString, Copy(api_version)).WithKey("apiVersion"));
+  stack_.push_back(Json(Type::kString, Copy(kind)).WithKey("kind"));
+  return Pop(Type::kObject, first);
+}
+
+Json Reducer::Reduce(simdjson::dom::element element, const FieldSet& fields) {
+  const size_t first = stack_.size();
+  switch (element.type()) {
+    case element_type::OBJECT:
+      PushMembers(element.get_object().value_unsafe(), fields);
+      return Pop(Type::kObject, first);
+    case element_type::ARRAY:
+      PushItems(element.get_array().value_unsafe(), fields);
+      return Pop(Type::kArray, first);
+    case element_type::STRING:
+      return {Type::kString, Copy(ToAbsl(element.get_string().value_unsafe()))};
+    case element_type::BOOL:
+      return {Type::kBool, absl::string_view(element.get_bool().value_unsafe() ? "true" : "false")};
+    case element_type::NULL_VALUE:
+      return {};
+    default:
+      return ReduceNumber(element);
+  }
+}
+
+Json Reducer::ReduceNumber(simdjson::dom::element number) {
+  if (number.type() == element_type::INT64) {
+    return {Type::kInteger, Copy(absl::StrCat(number.get_int64().value_unsafe()))};
+  }
+  if (number.type() == element_type::UINT64) {
+    return {Type::kInteger, Copy(absl::StrCat(number.get_uint64().value_unsafe()))};
+  }
+  // Tools that know only doubles write 3.0 for 3, and kubectl reads that as a whole number too.
+  const double value = number.get_double().value_unsafe();
+  if (std::trunc(value) == value && std::abs(value) < 0x1p63) {
+    return {Type::kInteger, Copy(absl::StrCat(static_cast<int64_t>(value)))};
+  }
+  std::array<char, 32> shortest{};
+  const char* end = std::to_chars(shortest.data(), shortest.data() + shortest.size(), value).ptr;
+  return {Type::kNumber, Copy({shortest.data(), static_cast<size_t>(end - shortest.data())})};
+}
+
+void Reducer::PushMembers(simdjson::dom::object object, const FieldSet& fields) {
+  if (fields.heap_flags_only()) PushHeapFlags(object);
+  for (const auto [key, value] : object) {
+    if (fields.heap_flags_only() && (key == "env" || key == "command" || key == "args")) continue;
+    const FieldSet* declared = fields.Member(ToAbsl(key));
+    if (declared == nullptr) continue;
+    const Json member = Reduce(value, *declared);
+    stack_.push_back(member.WithKey(declared->key().empty() ? Copy(ToAbsl(key)) : declared->key()));
+  }
+}
+
+void Reducer::PushItems(simdjson::dom::array array, const FieldSet& fields) {
+  for (const simdjson::dom::element item : array) {
+    const Json reduced = Reduce(item, fields);
+    stack_.push_back(reduced);
+  }
+}
+
+// An environment and a command line may hold secrets, so nothing else of them is ever copied.
+void Reducer::PushHeapFlags(simdjson::dom::object container) {
+  HeapFlags flags;
+  absl::flat_hash_set<absl::string_view> kept;
+  for (const absl::string_view key : {"env", "command", "args"}) {
+    simdjson::dom::element list;
+    bool found = false;
+    for (const auto member : container) {  // Of a repeated key the last counts.
+      if (ToAbsl(member.key) != key) continue;
+      list = member.value;
+      found = true;
+    }
+    if (!found) continue;
+    if (!list.is_array()) {
+      stack_.push_back(HeapFlagsIn(list, flags).WithKey(key));
+      continue;
+    }
+    const size_t first = stack_.size();
+    const simdjson::dom::array items = list.get_array().value_unsafe();
+    for (const simdjson::dom::element item : items) {
+      const Json reduced =
+          key == "env" ? ReduceVariable(item, flags, kept) : HeapFlagsIn(item, flags);
+      stack_.push_back(reduced);
+    }
+    const Json reduced = Pop(Type::kArray, first);
+    stack_.push_back(reduced.WithKey(key));
+  }
+}
+
+// A variable becomes {} unless it has heap flags, overrides one of the `kept`, or is a JVM's own
+// and malformed.
+Json Reducer::ReduceVariable(simdjson::dom::element variable, HeapFlags& flags,
+                             absl::flat_hash_set<absl::string_view>& kept) {
+  const absl::string_view name = StringOrEmpty(variable["name"]);
+  const std::string own = flags.Define(name, StringOrEmpty(variable["value"]));
+  simdjson::dom::element value;
+  const bool malformed = variable["value"].get(value) == simdjson::SUCCESS && !value.is_string() &&
+                         IsJvmVariable(name);
+  const size_t first = stack_.size();
+  if (!name.empty() && (!own.empty() || malformed || kept.contains(name))) {
+    kept.insert(name);
+    const Json text = malformed ? HeapFlagsIn(value, flags) : Json(Type::kString, Copy(own));
+    stack_.push_back(Json(Type::kString, Copy(name)).WithKey("name"));
+    stack_.push_back(text.WithKey("value"));
+  }
+  return Pop(Type::kObject, first);
+}
+
+// What is no string keeps its type, for the reader to refuse.
+Json Reducer::HeapFlagsIn(simdjson::dom::element word, const HeapFlags& flags) {
+  if (word.is_array()) return {Type::kArray, absl::Span<const Json>()};
+  if (!word.is_string()) return Reduce(word, FieldSet());
+  return {Type::kString, Copy(flags.In(ToAbsl(word.get_string().value_unsafe())))};
+}
+
+Json Reducer::Pop(Type type, size_t first) {
+  absl::Span<Json> children = absl::MakeSpan(stack_).subspan(first);
+  if (type == Type::kObject) {
+    if (!std::is_sorted(children.begin(), children.end(), KeyBefore)) {
+      std::stable_sort(children.begin(), children.end(), KeyBefore);
+    }
+    // Of a repeated key the last counts, as in Kubernetes.
+    const auto kept = std::unique(children.rbegin(), children.rend(),
+                                  [](const Json& a, const Json& b) { return a.key() == b.key(); });
+    children = children.last(static_cast<size_t>(kept - children.rbegin()));
+  }
+  overflowed_ = overflowed_ || children.size() > Json::kMaxSize;
+  const Json container(type, arena_.CopyAll<Json>(children));
+  stack_.resize(first);
+  return container;
+}
+
+absl::string_view Reducer::Copy(absl::string_view text) {
+  overflowed_ = overflowed_ || text.size() > Json::kMaxSize;
+  return arena_.Copy(text);
+}
+
+}  // namespace kverdict::kube

@@ -1,0 +1,47 @@
+#include "objects/read_kinds.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace kverdict::kube {
+namespace {
+
+// Declarations are constants, so a malformed one stops every test.
+void MustDeclare(FieldSet& fields, absl::string_view declaration) {
+  if (!fields.Declare(declaration)) std::abort();
+}
+
+template <typename Kinds>
+auto* FindIn(Kinds& kinds, absl::string_view group, absl::string_view name) {
+  const auto found = std::find_if(kinds.begin(), kinds.end(), [&](const ReadKind& read) {
+    return read.kind.name == name && read.kind.group == group;
+  });
+  return found == kinds.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+ReadKinds::ReadKinds(absl::Span<const KindUse> uses) {
+  for (const KindUse& use : uses) {
+    ReadKind* read = FindIn(kinds_, use.kind.group, use.kind.name);
+    if (read == nullptr) read = &kinds_.emplace_back(ReadKind{use.kind, MetadataFields()});
+    MustDeclare(read->fields, use.fields);
+  }
+}
+
+const ReadKind* ReadKinds::Find(absl::string_view group, absl::string_view kind) const {
+  return FindIn(kinds_, group, kind);
+}
+
+const FieldSet& MetadataFields() {
+  static const FieldSet* const kFields = [] {
+    auto* fields = new FieldSet;
+    MustDeclare(*fields,
+                "apiVersion, kind, "
+                "metadata{name, namespace, uid, creationTimestamp, deletionTimestamp}");
+    return fields;
+  }();
+  return *kFields;
+}
+
+}  // namespace kverdict::kube
