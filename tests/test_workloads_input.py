@@ -328,10 +328,11 @@ def test_the_example_request_is_the_example_dump(binary):
             subprocess.check_output([binary, *words], cwd=ROOT / "examples/restrictions")
         )
 
-    results = run("explain", "-f", "dump.yaml", "-o", "json")["results"]
-    checkout, search = (result["restrictions"] for result in results)
     typed = run("call", "ExplainRestrictions", "-f", "request.yaml")
-    assert {**typed, "evaluateTime": None} == {**checkout, "evaluateTime": None}
+    dumped = run("explain", "-f", "dump.yaml", "-o", "json", "--now", typed["evaluateTime"])
+    checkout, search = (result["restrictions"] for result in dumped["results"])
+    del checkout["history"]["recommendation"]
+    assert typed == checkout
     assert '"requests":{"cpu":"600m","memory":"1536Mi"}' in checkout["patch"]
     assert [entry["rule"] for entry in search["restrictions"]] == ["system.hpa-utilization"]
     assert '"requests":{"memory":"768Mi"}' in search["proposedPatch"]

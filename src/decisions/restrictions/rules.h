@@ -390,11 +390,91 @@ inline constexpr Rule kJobImmutable = {
 inline constexpr Rule kVpaAppliesChanges = {
     .id = "vpa.applies-changes",
     .severity = kNote,
-    .summary =
-        "A note: the VerticalPodAutoscaler resizes the pods itself, whatever the template says.",
+    .summary = "A note: new pods get the VerticalPodAutoscaler's values, and running ones may.",
     .remedy =
         "Set spec.updatePolicy.updateMode to \"Off\" before you patch the template, or leave the "
         "sizing to the autoscaler.",
+};
+inline constexpr Rule kVpaInitialOnly = {
+    .id = "vpa.initial-only",
+    .severity = kNote,
+    .summary = "A note: in mode Initial, the VerticalPodAutoscaler sizes only new pods.",
+    .remedy =
+        "Replace the pods, or set spec.updatePolicy.updateMode to Recreate or InPlaceOrRecreate.",
+};
+inline constexpr Rule kVpaTooFewReplicas = {
+    .id = "vpa.too-few-replicas",
+    .severity = kWarning,
+    .summary =
+        "A note: the workload has too few replicas for the VerticalPodAutoscaler to update a "
+        "running pod.",
+    .remedy =
+        "Run more replicas, or lower spec.updatePolicy.minReplicas if the workload can bear the "
+        "eviction of a pod. Or replace the pods yourself.",
+};
+inline constexpr Rule kVpaWithinBounds = {
+    .id = "vpa.within-bounds",
+    .severity = kNote,
+    .summary =
+        "A note: the VerticalPodAutoscaler leaves pods whose requests lie within its bounds.",
+    .remedy = "None is needed. To get the target sooner, replace the pods.",
+};
+inline constexpr Rule kVpaEvictionRequirements = {
+    .id = "vpa.eviction-requirements",
+    .severity = kWarning,
+    .summary =
+        "A note: no pod meets the VerticalPodAutoscaler's eviction requirements, so it updates "
+        "none.",
+    .remedy = "Loosen spec.updatePolicy.evictionRequirements, or replace the pods yourself.",
+};
+inline constexpr Rule kVpaTargetCapped = {
+    .id = "vpa.target-capped",
+    .severity = kWarning,
+    .summary =
+        "A note: the VerticalPodAutoscaler's target is capped below what it would recommend.",
+    .remedy =
+        "Look for the cap in spec.resourcePolicy.containerPolicies, which may have changed since, "
+        "and in the recommender's --container-recommendation-max-allowed flags.",
+};
+inline constexpr Rule kVpaNamedPolicy = {
+    .id = "vpa.named-policy",
+    .severity = kNote,
+    .summary =
+        "A note: a container's own VerticalPodAutoscaler policy inherits nothing from the "
+        "wildcard's.",
+    .remedy =
+        "Repeat the keys that should hold for it in its own entry of "
+        "spec.resourcePolicy.containerPolicies.",
+};
+inline constexpr Rule kVpaConfigUnsupported = {
+    .id = "vpa.config-unsupported",
+    .severity = kWarning,
+    .summary = "A note: the VerticalPodAutoscaler reports that its configuration is not supported.",
+    .remedy =
+        "Correct what the condition names. spec.targetRef must name the pods' topmost controller "
+        "that is well known or has a scale subresource.",
+};
+inline constexpr Rule kVpaNoPodsMatched = {
+    .id = "vpa.no-pods-matched",
+    .severity = kWarning,
+    .summary = "A note: the VerticalPodAutoscaler reports that it finds no pods.",
+    .remedy =
+        "Check spec.targetRef, that the workload has pods, and that no other VerticalPodAutoscaler "
+        "takes them.",
+};
+inline constexpr Rule kVpaLowConfidence = {
+    .id = "vpa.low-confidence",
+    .severity = kWarning,
+    .summary = "A note: the VerticalPodAutoscaler reports low confidence in its recommendation.",
+    .remedy = "Let the recommender see more of the workload's usage before you apply its values.",
+};
+inline constexpr Rule kVpaNoRecommendation = {
+    .id = "vpa.no-recommendation",
+    .severity = kWarning,
+    .summary = "A note: the VerticalPodAutoscaler reports that it has no recommendation.",
+    .remedy =
+        "Mend what its other conditions report. If they report nothing, check the recommender's "
+        "log and that pod metrics are served.",
 };
 inline constexpr Rule kInPlaceRestart = {
     .id = "user.in-place-restart",
@@ -402,8 +482,42 @@ inline constexpr Rule kInPlaceRestart = {
     .summary =
         "A note: automationStrategy is inPlace, but a patch of the template restarts the pods.",
     .remedy =
-        "Apply the patch when a restart is acceptable, or set the values through each pod's resize "
-        "subresource.",
+        "Apply the patch when a restart is acceptable. Until then, podPatches has what each pod's "
+        "resize subresource takes.",
+};
+inline constexpr Rule kInPlaceRefused = {
+    .id = "system.in-place-refused",
+    .severity = kWarning,
+    .summary = "A note: a running pod cannot be resized in place, so it gets no patch.",
+    .remedy =
+        "Apply the template's patch when those pods may be replaced. Where memory would fall too "
+        "far, first make the recommendation again from recent usage.",
+};
+inline constexpr Rule kInPlaceRestarts = {
+    .id = "system.in-place-restarts",
+    .severity = kNote,
+    .summary = "A note: a pod's in-place resize restarts a container, as its resizePolicy asks.",
+    .remedy = "Resize those pods one at a time, when a restart is acceptable.",
+};
+inline constexpr Rule kResizePending = {
+    .id = "system.resize-pending",
+    .severity = kWarning,
+    .summary =
+        "A note: a pod's earlier resize has not been granted, so it runs with other values than "
+        "its spec has.",
+    .remedy =
+        "The kubelet retries a Deferred resize when the node has room. An Infeasible one cannot "
+        "fit that node: ask for less, or replace the pod.",
+};
+inline constexpr Rule kPodsDiffer = {
+    .id = "system.pods-differ",
+    .severity = kNote,
+    .summary =
+        "A note: a running pod has other values than the template, and loses them when it is "
+        "replaced.",
+    .remedy =
+        "Check why the pod was resized, and put any value that it still needs into the "
+        "recommendation or the template.",
 };
 inline constexpr Rule kQosClassChanges = {
     .id = "system.qos-class-changes",
@@ -481,7 +595,21 @@ inline constexpr std::array kAll = {&kAutomationDisabled,
                                     &kKubeSystem,
                                     &kJobImmutable,
                                     &kVpaAppliesChanges,
+                                    &kVpaInitialOnly,
+                                    &kVpaTooFewReplicas,
+                                    &kVpaWithinBounds,
+                                    &kVpaEvictionRequirements,
+                                    &kVpaTargetCapped,
+                                    &kVpaNamedPolicy,
+                                    &kVpaConfigUnsupported,
+                                    &kVpaNoPodsMatched,
+                                    &kVpaLowConfidence,
+                                    &kVpaNoRecommendation,
                                     &kInPlaceRestart,
+                                    &kInPlaceRefused,
+                                    &kInPlaceRestarts,
+                                    &kResizePending,
+                                    &kPodsDiffer,
                                     &kQosClassChanges,
                                     &kRolloutPaused,
                                     &kPartition};

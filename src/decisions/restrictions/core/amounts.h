@@ -61,4 +61,11 @@ inline std::string AmountText(Resource resource, Amount amount) {
   return amount ? QuantityText(*amount, ScaleOf(resource)) : std::string();
 }
 
+inline void WriteValues(const Values& values, v1::ResourceValues& out) {
+  if (values[kCpuRequest]) out.set_cpu_request(AmountText(kCpu, values[kCpuRequest]));
+  if (values[kCpuLimit]) out.set_cpu_limit(AmountText(kCpu, values[kCpuLimit]));
+  if (values[kMemoryRequest]) out.set_memory_request(AmountText(kMemory, values[kMemoryRequest]));
+  if (values[kMemoryLimit]) out.set_memory_limit(AmountText(kMemory, values[kMemoryLimit]));
+}
+
 }  // namespace kverdict::restrictions

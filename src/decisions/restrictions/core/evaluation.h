@@ -11,9 +11,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "absl/types/span.h"
 #include "decisions/restrictions/core/amounts.h"
+#include "decisions/restrictions/core/facts/vpa_facts.h"
 #include "decisions/restrictions/core/ledger.h"
 #include "decisions/restrictions/core/node_set.h"
+#include "decisions/restrictions/core/pods/running_pod.h"
 #include "decisions/restrictions/core/settings.h"
 #include "decisions/restrictions/rules.h"
 #include "kverdict/v1/restrictions.pb.h"
@@ -144,6 +147,9 @@ struct Evaluation {
   NodeSet own_nodes;
   const NodeSet* nodes = &own_nodes;
   std::vector<HpaTarget> hpa_targets;
+  std::vector<RunningPod> own_pods;
+  absl::Span<const RunningPod> pods;  // Sorted by name.
+  const VpaFacts* vpa = nullptr;      // Only a dump has them.
 
   int further_listed = 0;
 
@@ -166,10 +172,10 @@ struct Evaluation {
   }
 
   // Null if there is none of that name.
-  Container* FindContainer(const std::string& name) {
+  Container* FindContainer(absl::string_view name) const {
     const auto found = std::partition_point(
         containers_by_name.begin(), containers_by_name.end(),
-        [&name](const Container* container) { return container->name() < name; });
+        [name](const Container* container) { return container->name() < name; });
     return found != containers_by_name.end() && (*found)->name() == name ? *found : nullptr;
   }
 };

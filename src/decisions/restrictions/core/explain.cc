@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "decisions/restrictions/core/facts/dump_facts.h"
 #include "decisions/restrictions/core/facts/read.h"
 #include "decisions/restrictions/core/patch.h"
 #include "decisions/restrictions/core/steps/steps.h"
@@ -37,13 +38,6 @@ void RestrictCombinations(Evaluation& run) {
   CheckPod(run);
 }
 
-void WriteValues(const Values& values, v1::ResourceValues& out) {
-  if (values[kCpuRequest]) out.set_cpu_request(AmountText(kCpu, values[kCpuRequest]));
-  if (values[kCpuLimit]) out.set_cpu_limit(AmountText(kCpu, values[kCpuLimit]));
-  if (values[kMemoryRequest]) out.set_memory_request(AmountText(kMemory, values[kMemoryRequest]));
-  if (values[kMemoryLimit]) out.set_memory_limit(AmountText(kMemory, values[kMemoryLimit]));
-}
-
 void WriteContainer(const Container& container, Response& response) {
   v1::ContainerSizing& out = *response.add_containers();
   out.set_name(container.name());
@@ -66,7 +60,7 @@ void WriteContainers(const Evaluation& run, Response& response) {
   }
 }
 
-void WritePatches(const Evaluation& run, Response& response) {
+void WritePatches(Evaluation& run, Response& response) {
   std::string effective = WritePatch(run, &Container::values);
   if (!run.automated) {
     response.set_proposed_patch(std::move(effective));
@@ -75,9 +69,16 @@ void WritePatches(const Evaluation& run, Response& response) {
   } else {
     response.set_patch(std::move(effective));
   }
-  if (!response.patch().empty() || !response.proposed_patch().empty()) {
-    response.set_patch_type(PatchTypeOf(run));
+  if (!response.patch().empty()) {
+    WritePodPatches(run, &Container::values, *response.mutable_pod_patches());
+    WriteHistory(run, *response.mutable_history());
+  } else if (!response.proposed_patch().empty()) {
+    WritePodPatches(run, run.automated ? &Container::permitted : &Container::values,
+                    *response.mutable_proposed_pod_patches());
+  } else {
+    return;
   }
+  response.set_patch_type(PatchTypeOf(run));
 }
 
 v1::AutomationStatus StatusBySources(const Response& response) {
@@ -124,12 +125,16 @@ void Decide(Evaluation& run, Response& response) {
   }
 }
 
-absl::Status Explain(const v1::ExplainRestrictionsRequest& request, const NodeSet* nodes,
+absl::Status Explain(const v1::ExplainRestrictionsRequest& request, const DumpFacts* facts,
                      Response& response) {
   response.Clear();
   Evaluation run(request, response);
   KVERDICT_RETURN_IF_ERROR(ReadRequest(run));
-  if (nodes != nullptr) run.nodes = nodes;
+  if (facts != nullptr) {
+    run.nodes = &facts->nodes;
+    run.pods = facts->pods;
+    run.vpa = facts->vpa;
+  }
   *response.mutable_evaluate_time() = request.now();
   response.set_recommendation_origin(request.recommendation_origin());
   Decide(run, response);
@@ -138,9 +143,9 @@ absl::Status Explain(const v1::ExplainRestrictionsRequest& request, const NodeSe
 
 }  // namespace
 
-absl::Status ExplainOnNodes(const v1::ExplainRestrictionsRequest& request, const NodeSet& nodes,
-                            Response& response) {
-  return Explain(request, &nodes, response);
+absl::Status ExplainInDump(const v1::ExplainRestrictionsRequest& request, const DumpFacts& facts,
+                           Response& response) {
+  return Explain(request, &facts, response);
 }
 
 }  // namespace kverdict::restrictions

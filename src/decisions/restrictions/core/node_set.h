@@ -3,9 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "absl/status/status.h"
 #include "decisions/restrictions/core/amounts.h"
-#include "kverdict/v1/restrictions.pb.h"
 
 namespace kverdict::restrictions {
 
@@ -30,9 +28,5 @@ class NodeSet {
   std::vector<Size> frontier_;  // Those that no other exceeds: by falling cpu and rising memory.
   Size smallest_ = {};
 };
-
-// ExplainRestrictions, with `nodes` in place of the request's own.
-absl::Status ExplainOnNodes(const v1::ExplainRestrictionsRequest& request, const NodeSet& nodes,
-                            v1::ExplainRestrictionsResponse& response);
 
 }  // namespace kverdict::restrictions

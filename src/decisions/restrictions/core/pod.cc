@@ -34,6 +34,21 @@ Amount PodTotal::total() const {
   return any_set_ ? Amount(std::max(init_peak_, ordinary_ + sidecars_)) : std::nullopt;
 }
 
+// Kubernetes takes a request or a limit of 0 for none.
+void QosClass::Add(const Values& container) {
+  for (const Resource resource : kResources) {
+    const int64_t request = container[RequestOf(resource)].value_or(0);
+    const int64_t limit = container[LimitOf(resource)].value_or(0);
+    any_set_ |= request > 0 || limit > 0;
+    guaranteed_ &= limit > 0 && request == limit;
+  }
+}
+
+absl::string_view QosClass::name() const {
+  if (!any_set_) return "BestEffort";
+  return guaranteed_ ? "Guaranteed" : "Burstable";
+}
+
 PodRound::PodRound(Evaluation& run) : run_(run) {
   for (const Field field : kFields) {
     old_totals_[field] =

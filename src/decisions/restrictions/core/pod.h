@@ -24,6 +24,17 @@ class PodTotal {
   int64_t init_peak_ = 0;
 };
 
+// A pod's quality-of-service class, from the values of all its containers.
+class QosClass {
+ public:
+  void Add(const Values& container);
+  absl::string_view name() const;
+
+ private:
+  bool any_set_ = false;
+  bool guaranteed_ = true;
+};
+
 // Injected init containers start first.
 template <typename AmountOf>
 Amount TotalOf(const std::vector<Container>& containers, AmountOf amount_of) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
@@ -26,6 +27,10 @@ v1::CpuAndMemory ReadCpuAndMemory(const Field& list) {
 absl::string_view ReadName(const Field& name) {
   if (name.String().empty()) name.Fail("required; give the name");
   return name.String();
+}
+
+bool HasStatus(const Json& condition, bool status) {
+  return absl::EqualsIgnoreCase(condition["status"].text(), status ? "true" : "false");
 }
 
 void RefuseOtherKeys(const Field& object, absl::Span<const absl::string_view> keys) {

@@ -32,6 +32,9 @@ v1::CpuAndMemory ReadCpuAndMemory(const Field& list);
 // The `name` of a list item, or another member that must be a string and not empty.
 absl::string_view ReadName(const Field& name);
 
+// Whether a condition's `status` is `True` or `False`, as given. YAML without quotes has a boolean.
+bool HasStatus(const Json& condition, bool status);
+
 // For documents in which a misspelt key would silently drop what it was meant to say.
 void RefuseOtherKeys(const Field& object, absl::Span<const absl::string_view> keys);
 

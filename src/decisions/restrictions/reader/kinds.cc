@@ -33,7 +33,8 @@ constexpr absl::string_view kPodAffinity = R"({
     podAffinityTerm{namespaces, namespaceSelector{}}}})";
 
 constexpr absl::string_view kContainerStatus = R"({
-  name, state{terminated{reason,finishedAt}}, lastState{terminated{reason,finishedAt}}})";
+  name, resources{requests{cpu,memory}, limits{cpu,memory}},
+  state{running{}, terminated{reason,finishedAt}}, lastState{terminated{reason,finishedAt}}})";
 
 std::string TemplateFields() {
   return absl::StrCat(R"(template{
@@ -56,6 +57,7 @@ void AddWorkloads(std::vector<KindUse>& kinds) {
       "metadata{labels}, spec{jobTemplate{spec{parallelism,", TemplateFields(), "}}}"));
   for (const WorkloadType* type : kWorkloadTypes) {
     kinds.push_back({type->kind, type == &kCronJob ? cron_job : usual});
+    kinds.push_back({type->kind, "metadata{ownerReferences{kind,name,controller}}"});
   }
   kinds.insert(
       kinds.end(),
@@ -67,7 +69,7 @@ void AddWorkloads(std::vector<KindUse>& kinds) {
           {kDaemonSet.kind, R"(spec{updateStrategy{type,
                                 rollingUpdate{maxSurge,maxUnavailable}}},
                            status{desiredNumberScheduled})"},
-          {kJob.kind, "metadata{ownerReferences{kind,name}}, spec{parallelism}"},
+          {kJob.kind, "spec{parallelism}"},
           {kRollout.kind, R"(spec{replicas, paused, workloadRef{apiVersion,kind,name},
                               strategy{blueGreen{}, canary{maxSurge, maxUnavailable, trafficRouting{}}}},
                          status{replicas,updatedReplicas})"},
@@ -103,9 +105,12 @@ std::vector<KindUse> KindsRead() {
       *new std::string(absl::StrCat("status{containerStatuses", kContainerStatus,
                                     ", initContainerStatuses", kContainerStatus, "}"));
   std::vector<KindUse> kinds = {
-      {kRecommendation, "spec"},
-      {kVpa, R"(spec{targetRef{apiVersion,kind,name}, updatePolicy{updateMode}, resourcePolicy},
-                status{recommendation{containerRecommendations{containerName,target}}})"},
+      {kRecommendation, "metadata{resourceVersion}, spec"},
+      {kVpa, R"(spec{targetRef{apiVersion,kind,name}, resourcePolicy,
+                     updatePolicy{updateMode, minReplicas, evictionRequirements}},
+                status{conditions{type,status,reason,message},
+                       recommendation{containerRecommendations{
+                         containerName, target, lowerBound, upperBound, uncappedTarget}}})"},
       {kHpa, R"(metadata{annotations{autoscaling.alpha.kubernetes.io/metrics,
                                      autoscaling.alpha.kubernetes.io/current-metrics,
                                      autoscaling.alpha.kubernetes.io/behavior}},
@@ -118,6 +123,8 @@ std::vector<KindUse> KindsRead() {
                      tolerations{key,operator,value,effect},
                      initContainers{name, restartPolicy, resources{requests,limits}},
                      containers{name, resources{requests,limits}}})"},
+      {kPod, R"(spec{os{name}, resources{}, initContainers{resizePolicy}, containers{resizePolicy}},
+                status{startTime, conditions{type,status,reason,message}})"},
       {kPod, pod_statuses},
       {kPodMetrics, "metadata{labels}, containers{name, usage{cpu,memory}}"},
       {kLimitRange, "spec{limits}"},

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "decisions/restrictions/reader/kinds.h"
+#include "decisions/restrictions/reader/resize/running_pods.h"
 #include "decisions/restrictions/reader/workload.h"
 #include "values/interruption.h"
 #include "values/text.h"
@@ -144,6 +145,7 @@ absl::StatusOr<OwnPods> Pods::Read(Objects pods, std::vector<const Object*> metr
     const bool live = IsLive(reading.root());
     const std::optional<absl::Time> time = reading.root()["metadata"]["creationTimestamp"].Time();
     ReadKills(reading, own);
+    if (live) own.live.push_back(ReadRunningPod(reading));
     if (!reading.ok()) return reading.status();
     if (!live) continue;
     // The Pods come sorted by name, so the greatest name wins a tie.

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "decisions/restrictions/core/pods/running_pod.h"
 #include "decisions/restrictions/reader/draft.h"
 #include "decisions/restrictions/reader/subjects.h"
 #include "decisions/restrictions/reader/usage.h"
@@ -36,6 +37,7 @@ struct OwnPods {
   absl::Status AddTo(Draft& draft) const;
 
   const Object* sample = nullptr;  // The newest Pod that is neither finished nor being deleted.
+  std::vector<::kverdict::restrictions::RunningPod> live;  // All such Pods, by name.
   absl::StatusOr<Usage> usage;
   absl::flat_hash_map<absl::string_view, v1::WorkloadContainer::OomKill> latest_kills;
 };

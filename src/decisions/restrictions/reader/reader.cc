@@ -10,9 +10,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
+#include "decisions/restrictions/core/facts/dump_facts.h"
 #include "decisions/restrictions/core/other_resources.h"
 #include "decisions/restrictions/reader/admission.h"
 #include "decisions/restrictions/reader/autoscalers/autoscalers.h"
+#include "decisions/restrictions/reader/autoscalers/vpa_updater.h"
 #include "decisions/restrictions/reader/containers.h"
 #include "decisions/restrictions/reader/doubts.h"
 #include "decisions/restrictions/reader/draft.h"
@@ -21,6 +23,7 @@
 #include "decisions/restrictions/reader/placement/placement.h"
 #include "decisions/restrictions/reader/pods.h"
 #include "decisions/restrictions/reader/recommendation.h"
+#include "decisions/restrictions/reader/resize/stored_history.h"
 #include "decisions/restrictions/reader/settings/configs.h"
 #include "decisions/restrictions/reader/subjects.h"
 #include "decisions/restrictions/reader/workload.h"
@@ -37,7 +40,8 @@ namespace kverdict::kube::restrictions {
 namespace {
 
 // Names everything that the subject lacks at once, so that one more export is enough.
-absl::Status CheckEvidence(const Subject& subject, const v1::ExplainRestrictionsRequest& request) {
+absl::Status CheckEvidence(const Subject& subject, const v1::ExplainRestrictionsRequest& request,
+                           bool all_subjects) {
   std::vector<Kind> kinds;
   std::vector<std::string> gaps;
   if (subject.workload == nullptr) {
@@ -47,7 +51,8 @@ absl::Status CheckEvidence(const Subject& subject, const v1::ExplainRestrictions
     gaps.push_back(absl::StrCat("the ", subject.id.kind, " ", Quoted(subject.id.name), " that ",
                                 referrer.Describe(), " targets"));
   }
-  if (request.recommendation_origin().empty()) {
+  const bool notes_suffice = all_subjects && subject.failing_vpa != nullptr;
+  if (request.recommendation_origin().empty() && !notes_suffice) {
     kinds.push_back(kVpa);
     gaps.push_back(absl::StrCat("a VerticalPodAutoscaler with recommendations, since ",
                                 subject.recommendation->Describe(), " has no values"));
@@ -69,7 +74,24 @@ struct Surroundings {
   PodScope scope;
   const OwnPods* pods = nullptr;
   const NodeSet* nodes = nullptr;  // Null if the eligible Nodes are unknown.
+  std::optional<VpaFacts> vpa;
 };
+
+// Once the values have been read, since some notes depend on whose they are.
+absl::Status ReadVpaDoings(const Subject& subject, Surroundings& around,
+                           v1::ExplainRestrictionsRequest& request) {
+  const Object* vpa = subject.vpa != nullptr ? subject.vpa : subject.failing_vpa;
+  if (vpa == nullptr) return absl::OkStatus();
+  request.set_vpa_origin(OriginOf(*vpa));
+  absl::StatusOr<VpaFacts> facts =
+      ReadVpaFacts(*vpa, subject, request.recommendation_origin() == request.vpa_origin());
+  if (!facts.ok()) return facts.status();
+  if (around.pods != nullptr && around.pods->sample != nullptr) {
+    facts->sample_pod = around.pods->sample->name;
+  }
+  around.vpa = *std::move(facts);
+  return absl::OkStatus();
+}
 
 using Answer = absl::StatusOr<v1::ExplainRestrictionsResponse>;
 
@@ -151,14 +173,21 @@ class Decider {
       return absl::CancelledError("the caller has given up");
     v1::ExplainRestrictionsResponse response;
     absl::Status status;
-    if (subject.workload != nullptr) {
-      status =
-          ExplainOnNodes(request, around.nodes != nullptr ? *around.nodes : no_nodes_, response);
+    if (around.pods != nullptr) {
+      const ::kverdict::restrictions::DumpFacts facts = {
+          .nodes = around.nodes != nullptr ? *around.nodes : no_nodes_,
+          .pods = around.pods->live,
+          .vpa = around.vpa ? &*around.vpa : nullptr};
+      status = ExplainInDump(request, facts, response);
     }
     if (absl::IsInvalidArgument(status)) return draft.sources().Translate(status);
-    KVERDICT_RETURN_IF_ERROR(CheckEvidence(subject, request));
+    KVERDICT_RETURN_IF_ERROR(CheckEvidence(subject, request, dump_.options.all_subjects()));
     KVERDICT_RETURN_IF_ERROR(status);
     WeighDoubts(dump_.index.doubts(), *subject.workload, response);
+    if (response.has_history()) {
+      response.mutable_history()->set_recommendation(
+          RecommendationWith(response.history(), subject, dump_.index));
+    }
     return response;
   }
 
@@ -177,6 +206,7 @@ class Decider {
       status.Update(ReadVpa(*subject.vpa, draft));
       request.set_vpa_applies_changes(subject.vpa == subject.acting_vpa);
     }
+    status.Update(ReadVpaDoings(subject, around, request));
     for (const Object* hpa : subject.hpas) status.Update(ReadHpa(*hpa, draft));
     if (around.pods != nullptr) status.Update(around.pods->AddTo(draft));
     status.Update(configs_.AddTo(subject, draft));
@@ -262,7 +292,7 @@ void DecideAll(const Dump& dump) {
   const auto namespace_of = [](const Subject& subject) {
     return NamespaceOrDefault(subject.id.namespace_name);
   };
-  std::vector<Subject> subjects = FindSubjects(dump.index);
+  std::vector<Subject> subjects = FindSubjects(dump.index, dump.options.all_subjects());
   std::ranges::sort(subjects, {}, [&](const Subject& subject) {
     return std::make_tuple(namespace_of(subject), subject.id.kind, subject.id.name);
   });

@@ -32,6 +32,14 @@ constexpr std::array<Choice<v1::ResiliencyRisk>, 4> kRisks = {{
     {"High", v1::RESILIENCY_RISK_HIGH},
 }};
 
+template <typename T, size_t kCount>
+absl::string_view TextOf(T value, const std::array<Choice<T>, kCount>& choices) {
+  for (const Choice<T>& choice : choices) {
+    if (choice.value == value) return choice.text;
+  }
+  return "";
+}
+
 v1::ResourceValues ReadValues(const Field& holder) {
   const v1::CpuAndMemory requests = ReadCpuAndMemory(holder["requests"]);
   const v1::CpuAndMemory limits = ReadCpuAndMemory(holder["limits"]);
@@ -129,6 +137,12 @@ absl::Status ReadRecommendation(const Object& recommendation, Draft& draft) {
   }
   ReadObserved(recommendation, spec["observed"], draft);
   return reading.status();
+}
+
+absl::string_view SpellingOf(v1::Resource field) { return TextOf(field, kFields); }
+
+absl::string_view SpellingOf(v1::ChangeDirection direction) {
+  return TextOf(direction, kDirections);
 }
 
 }  // namespace kverdict::kube::restrictions

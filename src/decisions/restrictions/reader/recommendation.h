@@ -10,4 +10,8 @@ namespace kverdict::kube::restrictions {
 // If it recommends anything, it becomes the request's `recommendation_origin`.
 absl::Status ReadRecommendation(const Object& recommendation, Draft& draft);
 
+// How an entry of `observed.changes` writes its `resource` and its `direction`.
+absl::string_view SpellingOf(v1::Resource field);
+absl::string_view SpellingOf(v1::ChangeDirection direction);
+
 }  // namespace kverdict::kube::restrictions

@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "decisions/restrictions/reader/autoscalers/vpa_updater.h"
 #include "decisions/restrictions/reader/fields.h"
 #include "objects/field.h"
 #include "values/text.h"
@@ -106,9 +107,22 @@ bool HasRecommendations(const Object& vpa) {
                                            : list.type() != Json::Type::kNull;
 }
 
+void AttachFailingVpas(const Index& index, bool all_subjects, SubjectTable& table) {
+  for (const Object* vpa : index.All(kVpa)) {
+    if (HasRecommendations(*vpa) || !ReportsFault(*vpa)) continue;
+    const Json& target = vpa->json["spec"]["targetRef"];
+    const WorkloadType* type = FindWorkloadType(target["kind"].text());
+    if (type == nullptr) continue;
+    if (index.Find(type->kind, vpa->namespace_name, target["name"].text()) == nullptr) continue;
+    Subject* subject = all_subjects ? table.FindOrAdd(*vpa, target) : table.Find(*vpa, target);
+    if (subject == nullptr || subject->vpa != nullptr || subject->failing_vpa != nullptr) continue;
+    subject->failing_vpa = vpa;
+  }
+}
+
 }  // namespace
 
-std::vector<Subject> FindSubjects(const Index& index) {
+std::vector<Subject> FindSubjects(const Index& index, bool all_subjects) {
   SubjectTable table(index);
   for (const Object* recommendation : index.All(kRecommendation)) {
     if (!CheckTarget(*recommendation).ok()) continue;
@@ -120,6 +134,7 @@ std::vector<Subject> FindSubjects(const Index& index) {
     Subject* subject = table.FindOrAdd(*vpa, vpa->json["spec"]["targetRef"]);
     if (subject != nullptr && subject->vpa == nullptr) subject->vpa = vpa;
   }
+  AttachFailingVpas(index, all_subjects, table);
   for (const Object* rollout : index.All(FindWorkloadType("Rollout")->kind)) table.Lend(*rollout);
   for (const Object* vpa : index.All(kVpa)) {
     Subject* subject = table.Find(*vpa, vpa->json["spec"]["targetRef"]);

@@ -22,6 +22,9 @@ struct Subject {
   const Object* vpa = nullptr;
   // The oldest VPA that is not `Off`. It may have no recommendations, and then is not `vpa`.
   const Object* acting_vpa = nullptr;
+  // In place of `vpa`, the first whose conditions say why it has no recommendations. It may be all
+  // that a further subject has.
+  const Object* failing_vpa = nullptr;
   // These are sorted by name. With `rollouts`, the others include what names those.
   std::vector<const Object*> rollouts;  // Those that run this workload's template.
   std::vector<const Object*> hpas;
@@ -30,7 +33,7 @@ struct Subject {
 };
 
 // Goes through the dump once. Recommendations that fail CheckTarget yield no subject.
-std::vector<Subject> FindSubjects(const Index& index);
+std::vector<Subject> FindSubjects(const Index& index, bool all_subjects);
 
 // An error unless the Recommendation's `spec.targetRef` names a workload that can be resized.
 absl::Status CheckTarget(const Object& recommendation);

@@ -28,6 +28,8 @@ void Withhold(const Doubt& doubt, v1::ExplainRestrictionsResponse& answer) {
 
   answer.set_proposed_patch(answer.patch());
   answer.clear_patch();
+  answer.mutable_proposed_pod_patches()->swap(*answer.mutable_pod_patches());
+  answer.clear_history();
   answer.clear_next_eligible_time();
   for (v1::ContainerSizing& container : *answer.mutable_containers()) {
     *container.mutable_effective() = container.current();

@@ -82,6 +82,7 @@ absl::Status ReadRequest(Evaluation& run) {
   KVERDICT_RETURN_IF_ERROR(ReadContainers(run));
   KVERDICT_RETURN_IF_ERROR(ReadOtherQuotas(run));
   KVERDICT_RETURN_IF_ERROR(ReadChanges(run));
+  KVERDICT_RETURN_IF_ERROR(ReadPods(run));
   return ReadConfigs(run);
 }
 

@@ -17,6 +17,7 @@ absl::Status ReadRequest(Evaluation& run);
 absl::Status ReadNamespaceAndNodes(Evaluation& run);
 absl::Status ReadContainers(Evaluation& run);
 absl::Status ReadOtherQuotas(Evaluation& run);
+absl::Status ReadPods(Evaluation& run);
 absl::Status ReadConfigs(Evaluation& run);
 
 // A reader names a field relative to its own message, and each caller puts its part of the path in
@@ -38,6 +39,7 @@ absl::Status ReadQuantity(absl::string_view path, absl::string_view text, Scale 
 absl::Status ReadAmount(absl::string_view path, absl::string_view text, Scale scale, Amount& out);
 absl::Status ReadAmounts(absl::string_view path, const v1::CpuAndMemory& pair,
                          PerResource<Amount>& out);
+absl::Status ReadValues(const v1::ResourceValues& values, Values& out);
 
 // For the fields in which 0 is another way to write "unset".
 constexpr Amount NonZero(Amount amount) { return amount == 0 ? std::nullopt : amount; }

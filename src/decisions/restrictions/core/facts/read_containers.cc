@@ -16,16 +16,6 @@ namespace {
 constexpr PerField<absl::string_view> kValueNames = {"cpu_request", "cpu_limit", "memory_request",
                                                      "memory_limit"};
 
-absl::Status ReadValues(const v1::ResourceValues& values, Values& out) {
-  const PerField<absl::string_view> texts = {values.cpu_request(), values.cpu_limit(),
-                                             values.memory_request(), values.memory_limit()};
-  for (const Field field : kFields) {
-    KVERDICT_RETURN_IF_ERROR(
-        ReadAmount(kValueNames[field], texts[field], ScaleOf(ResourceOf(field)), out[field]));
-  }
-  return absl::OkStatus();
-}
-
 absl::Status CheckIdentity(const v1::WorkloadContainer& facts) {
   if (facts.name().empty()) return InvalidField("name", "required; give the container's name");
   KVERDICT_RETURN_IF_ERROR(CheckNameLength("name", facts.name()));
@@ -164,6 +154,16 @@ absl::Status IndexByName(Evaluation& run) {
 }
 
 }  // namespace
+
+absl::Status ReadValues(const v1::ResourceValues& values, Values& out) {
+  const PerField<absl::string_view> texts = {values.cpu_request(), values.cpu_limit(),
+                                             values.memory_request(), values.memory_limit()};
+  for (const Field field : kFields) {
+    KVERDICT_RETURN_IF_ERROR(
+        ReadAmount(kValueNames[field], texts[field], ScaleOf(ResourceOf(field)), out[field]));
+  }
+  return absl::OkStatus();
+}
 
 absl::Status ReadContainers(Evaluation& run) {
   const auto& containers = run.request.containers();

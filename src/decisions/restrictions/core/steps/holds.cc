@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "decisions/restrictions/core/steps/memory_safety.h"
 #include "decisions/restrictions/core/steps/steps.h"
 #include "decisions/restrictions/core/wording.h"
 #include "values/jvm.h"
@@ -195,7 +196,7 @@ void JvmHeap(const Proposal& p, Holds& holds) {
 
 void MemoryInUse(const Proposal& p, Holds& holds) {
   const int64_t peak = p.container.peak_memory.value_or(0);
-  const int64_t need = WithMargin(peak, kPeakPercent);
+  const int64_t need = MemoryNeed(p.container);
   if (p.resource() != kMemory || !p.Falls() || !p.Below(need)) return;
   HoldAtNeed(
       p, holds, rule::kMemoryInUse, peak, need,
@@ -204,10 +205,9 @@ void MemoryInUse(const Proposal& p, Holds& holds) {
 }
 
 void RecentOomKill(const Proposal& p, Holds& holds) {
-  if (p.resource() != kMemory || !p.Falls() || !p.container.facts->has_last_oom_kill()) return;
+  if (p.resource() != kMemory || !p.Falls() || !WasKilledRecently(p.container, p.run.now)) return;
   const v1::WorkloadContainer::OomKill& kill = p.container.facts->last_oom_kill();
   const std::optional<absl::Time> time = ToTime(kill.time());
-  if (time && p.run.now >= *time + kOomKillHold) return;
   holds.Add({.rule = rule::kRecentOomKill,
              .bound = p.current(),
              .reason = absl::StrCat("The container was killed for lack of memory",
@@ -242,6 +242,16 @@ constexpr std::array kHolds = {
     MemoryInUse,      RecentOomKill,    WasteBelowThreshold};
 
 }  // namespace
+
+int64_t MemoryNeed(const Container& container) {
+  return WithMargin(container.peak_memory.value_or(0), kPeakPercent);
+}
+
+bool WasKilledRecently(const Container& container, absl::Time now) {
+  if (!container.facts->has_last_oom_kill()) return false;
+  const std::optional<absl::Time> time = ToTime(container.facts->last_oom_kill().time());
+  return !time || now < *time + kOomKillHold;
+}
 
 void ApplyHolds(Proposal& proposal) {
   if (proposal.value == proposal.current()) return;

@@ -1,5 +1,7 @@
 // LimitRanges: step 7 for each container, and the guards of step 8 for the pod.
 
+#include "decisions/restrictions/core/steps/limit_ranges.h"
+
 #include <optional>
 #include <string>
 #include <utility>
@@ -29,42 +31,8 @@ bool ExceedsRatio(Resource resource, int64_t request, int64_t limit, int64_t mil
   return ratio * 1000 > static_cast<double>(milli_ratio);
 }
 
-// A resource as messages name it. The others are counted as memory is.
-struct Named {
-  Resource counted_as;
-  absl::string_view name;
-};
-
 RequestAndLimit PairOf(const Values& values, Resource resource) {
   return {values[RequestOf(resource)], values[LimitOf(resource)]};
-}
-
-// The entry for the first of the range's bounds that the pair breaches. Its message is the reason.
-std::optional<Entry> Breach(const Range& range, const Named& resource, const RequestAndLimit& pair,
-                            absl::string_view scope) {
-  const auto breach = [&](absl::string_view demand, std::string threshold) {
-    std::string reason = absl::StrCat(OriginOr(range.origin, "A LimitRange"), " requires a ",
-                                      resource.name, demand, threshold, " for each ", scope);
-    return Entry{.rule = rule::kLimitRange,
-                 .threshold = std::move(threshold),
-                 .origin = range.origin,
-                 .message = std::move(reason)};
-  };
-  const Resource unit = resource.counted_as;
-  const Amount request = pair.request;
-  const Amount limit = pair.limit;
-  if (range.min && (!request || *request < *range.min || (limit && *limit < *range.min))) {
-    return breach(" request and limit of at least ", AmountText(unit, range.min));
-  }
-  if (range.max && (!limit || *limit > *range.max || request.value_or(0) > *range.max)) {
-    return breach(" limit and request of at most ", AmountText(unit, range.max));
-  }
-  if (range.milli_ratio &&
-      ExceedsRatio(unit, request.value_or(0), limit.value_or(0), *range.milli_ratio)) {
-    return breach(" limit-to-request ratio of at most ",
-                  QuantityText(*range.milli_ratio, Scale::kMilli));
-  }
-  return std::nullopt;
 }
 
 void CheckContainer(Evaluation& run, Container& container, Resource resource) {
@@ -167,6 +135,33 @@ void CheckDefaultLimit(const Evaluation& run, PodRound& round, Resource resource
 }
 
 }  // namespace
+
+std::optional<Entry> Breach(const Range& range, const Named& resource, const RequestAndLimit& pair,
+                            absl::string_view scope) {
+  const auto breach = [&](absl::string_view demand, std::string threshold) {
+    std::string reason = absl::StrCat(OriginOr(range.origin, "A LimitRange"), " requires a ",
+                                      resource.name, demand, threshold, " for each ", scope);
+    return Entry{.rule = rule::kLimitRange,
+                 .threshold = std::move(threshold),
+                 .origin = range.origin,
+                 .message = std::move(reason)};
+  };
+  const Resource unit = resource.counted_as;
+  const Amount request = pair.request;
+  const Amount limit = pair.limit;
+  if (range.min && (!request || *request < *range.min || (limit && *limit < *range.min))) {
+    return breach(" request and limit of at least ", AmountText(unit, range.min));
+  }
+  if (range.max && (!limit || *limit > *range.max || request.value_or(0) > *range.max)) {
+    return breach(" limit and request of at most ", AmountText(unit, range.max));
+  }
+  if (range.milli_ratio &&
+      ExceedsRatio(unit, request.value_or(0), limit.value_or(0), *range.milli_ratio)) {
+    return breach(" limit-to-request ratio of at most ",
+                  QuantityText(*range.milli_ratio, Scale::kMilli));
+  }
+  return std::nullopt;
+}
 
 void CheckContainerRanges(Evaluation& run) {
   for (Container& container : run.containers) {

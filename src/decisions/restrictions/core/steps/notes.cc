@@ -3,35 +3,27 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "decisions/restrictions/core/pod.h"
 #include "decisions/restrictions/core/steps/steps.h"
 #include "decisions/restrictions/core/wording.h"
 
 namespace kverdict::restrictions {
 namespace {
 
-// Kubernetes takes a request of 0 for none.
-absl::string_view QosClass(const Evaluation& run, Values Container::* values) {
-  bool any_set = false;
-  bool guaranteed = true;
+absl::string_view QosClassOf(const Evaluation& run, Values Container::* values) {
+  QosClass qos;
   for (const Container& container : run.containers) {
-    if (!container.in_pod()) continue;
-    for (const Resource resource : kResources) {
-      const Amount request = (container.*values)[RequestOf(resource)];
-      const Amount limit = (container.*values)[LimitOf(resource)];
-      any_set |= request.value_or(0) > 0 || limit.has_value();
-      guaranteed &= limit.has_value() && request == limit;
-    }
+    if (container.in_pod()) qos.Add(container.*values);
   }
-  if (!any_set) return "BestEffort";
-  return guaranteed ? "Guaranteed" : "Burstable";
+  return qos.name();
 }
 
 void NoteQosClass(Evaluation& run) {
   const bool changes_now = std::ranges::any_of(
       run.containers, [](const Container& each) { return each.values != each.current; });
-  const absl::string_view before = QosClass(run, &Container::current);
+  const absl::string_view before = QosClassOf(run, &Container::current);
   const absl::string_view after =
-      QosClass(run, changes_now ? &Container::values : &Container::permitted);
+      QosClassOf(run, changes_now ? &Container::values : &Container::permitted);
   if (before == after) return;
   run.ledger.Add(
       {.rule = rule::kQosClassChanges,
@@ -64,15 +56,8 @@ void AddNotes(Evaluation& run, bool has_patch) {
     NoteQosClass(run);
     NotePodsLeftBehind(run);
   }
-  if (run.request.vpa_applies_changes()) {
-    const std::string& origin = run.VpaOrigin();
-    run.ledger.Add({.rule = rule::kVpaAppliesChanges,
-                    .effect = v1::RESTRICTION_EFFECT_NOTE,
-                    .origin = origin,
-                    .message = absl::StrCat(OriginOr(origin, "The VerticalPodAutoscaler"),
-                                            " resizes the pods itself, so they may run with values "
-                                            "that neither the template nor these rules allow.")});
-  }
+  AddVpaNotes(run);
+  AddPodNotes(run, has_patch);
   // A Job's pods end by themselves, and OnDelete waits for someone to delete them.
   const bool restarts_pods = has_patch && !run.RunsJobs() && !run.request.on_delete();
   const Setting<bool>& in_place = run.settings.in_place;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "absl/time/time.h"
 #include "decisions/restrictions/core/evaluation.h"
 #include "decisions/restrictions/core/proposal.h"
@@ -45,7 +47,16 @@ Delays ApplyDelays(Evaluation& run);
 // 10. Returns whether the workload is blocked, in which case every value is the current one again.
 bool ApplyBlocks(Evaluation& run);
 
-// Notes on the answer as a whole. They change no value.
+// With the strategy `inPlace`, what takes each running pod to the containers' `target`.
+void WritePodPatches(Evaluation& run, Values Container::* target,
+                     google::protobuf::Map<std::string, std::string>& patches);
+
+// The history as it stands once the containers have their `values`.
+void WriteHistory(const Evaluation& run, v1::ResizeHistory& history);
+
+// Notes on the answer as a whole, of which the other two are parts. They change no value.
 void AddNotes(Evaluation& run, bool has_patch);
+void AddVpaNotes(Evaluation& run);
+void AddPodNotes(Evaluation& run, bool has_patch);
 
 }  // namespace kverdict::restrictions

@@ -1,0 +1,89 @@
+// What the caller has to remember of a patch, since kverdict stores nothing.
+
+#include <algorithm>
+#include <optional>
+
+#include "decisions/restrictions/core/steps/steps.h"
+#include "values/time.h"
+#include "values/weekly_window.h"
+
+namespace kverdict::restrictions {
+namespace {
+
+using Changes = google::protobuf::RepeatedPtrField<v1::ResourceChange>;
+
+absl::Time TimeOf(const v1::ResourceChange& change) {
+  return ToTime(change.time()).value_or(absl::InfinitePast());
+}
+
+void AddContainer(const Evaluation& run, const Container& container, v1::ResizeHistory& history) {
+  Values original = container.original;
+  for (const Field field : kFields) {
+    if (original[field] || container.values[field] == container.current[field]) continue;
+    if (container.current[field] > 0) original[field] = container.current[field];
+  }
+  const std::optional<absl::Time> removed =
+      container.current[kCpuLimit] && !container.values[kCpuLimit]
+          ? std::optional(run.now)
+          : ToTime(container.facts->cpu_limit_remove_time());
+  if (original == Values() && !removed) return;
+  v1::ResizeHistory::Container& out = *history.add_containers();
+  out.set_name(container.name());
+  if (original != Values()) WriteValues(original, *out.mutable_original());
+  if (removed) SetTimestamp(*removed, *out.mutable_cpu_limit_remove_time());
+}
+
+void AddOwnChanges(const Evaluation& run, const Container& container, Changes& changes) {
+  for (const Field field : kFields) {
+    if (container.values[field] == container.current[field]) continue;
+    v1::ResourceChange& change = *changes.Add();
+    SetTimestamp(run.now, *change.mutable_time());
+    change.set_container(container.name());
+    change.set_resource(ToProto(field));
+    change.set_direction(Level(field, container.values[field]) >
+                                 Level(field, container.current[field])
+                             ? v1::CHANGE_DIRECTION_INCREASE
+                             : v1::CHANGE_DIRECTION_DECREASE);
+  }
+}
+
+// The caps count this week's increases of two fields. The frequencies need only the latest change
+// in each direction, which stays however old it is: the setting may be raised.
+void AddEarlierChanges(const Evaluation& run, Changes& changes) {
+  absl::Time increase_known = absl::InfinitePast();
+  absl::Time decrease_known = absl::InfinitePast();
+  const auto rises = [](const v1::ResourceChange& change) {
+    return change.direction() == v1::CHANGE_DIRECTION_INCREASE;
+  };
+  for (const v1::ResourceChange& own : changes) {
+    (rises(own) ? increase_known : decrease_known) = run.now;
+  }
+  const absl::Time this_week = StartOfWeek(run.now);
+  for (const v1::ResourceChange& change : run.request.changes()) {
+    const absl::Time time = TimeOf(change);
+    absl::Time& known = rises(change) ? increase_known : decrease_known;
+    const bool latest =
+        time > known && time == (rises(change) ? run.last_increase : run.last_decrease);
+    const bool capped = change.resource() == v1::RESOURCE_CPU_REQUEST ||
+                        change.resource() == v1::RESOURCE_MEMORY_LIMIT;
+    if (latest) known = time;
+    if (latest || (rises(change) && capped && time >= this_week)) *changes.Add() = change;
+  }
+}
+
+}  // namespace
+
+void WriteHistory(const Evaluation& run, v1::ResizeHistory& history) {
+  Changes& changes = *history.mutable_changes();
+  for (const Container* container : run.containers_by_name) {
+    AddContainer(run, *container, history);
+    AddOwnChanges(run, *container, changes);
+  }
+  AddEarlierChanges(run, changes);
+  std::stable_sort(changes.pointer_begin(), changes.pointer_end(),
+                   [](const v1::ResourceChange* a, const v1::ResourceChange* b) {
+                     return TimeOf(*a) < TimeOf(*b);
+                   });
+}
+
+}  // namespace kverdict::restrictions
