@@ -64,8 +64,10 @@ class Hazard:
 
 def limit_range(rng, namespace):
     """Most are already breached, in a field that is recommended anew or in another."""
-    app = _app(rng, namespace, "app")
-    item_type, resource = rng.choice(["Container", "Container", "Pod"]), rng.choice(list(UNITS))
+    resource, other = rng.sample(list(UNITS), 2)
+    changed = rng.choice([[other], [other], [resource], [resource, other]])
+    app = _app(rng, namespace, "app", {r: rng.choice([0.5, 0.75, 1.5]) for r in changed})
+    item_type = rng.choice(["Container", "Container", "Pod"])
     request, limit = (
         app.total(side, resource) if item_type == "Pod" else app.size[side][resource]
         for side in ("requests", "limits")
@@ -84,9 +86,9 @@ def limit_range(rng, namespace):
 
 def own_quota(rng, namespace):
     """Overdrawn, exactly full, or with some room."""
-    apps = [_app(rng, namespace, "app")]
-    side, resource = rng.choice(["requests", "limits"]), rng.choice(list(apps[0].wish["requests"]))
-    hard = _used(apps, side, resource) * rng.choice([0.4, 0.6, 0.9, 1, 1.2, 2, 3])
+    side, resource = rng.choice(["requests", "limits"]), rng.choice(list(UNITS))
+    apps = [_app(rng, namespace, "app", {resource: rng.choice([0.5, 0.75, 0.75, 1.5])})]
+    hard = _used(apps, side, resource) * rng.choice([0.4, 0.4, 0.6, 0.6, 0.9, 1, 1.2, 2, 3])
     rule = quota(namespace, {f"{side}.{resource}": _quantity(resource, hard)})
     return {"apps": apps, "rules": [rule], "grows": rng.random() < 0.4}
 
