@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18kverdict/v1/common.proto\x12\x0bkverdict.v1\"8\n\x07\x46inding\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0e\n\x06remedy\x18\x03 \x01(\t\"E\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\r\n\x05\x66ield\x18\x03 \x01(\t\x12\x0e\n\x06remedy\x18\x04 \x01(\tB/Z-kverdict.dev/clients/go/kverdictv1;kverdictv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18kverdict/v1/common.proto\x12\x0bkverdict.v1\"Z\n\x07\x43ommand\x12\x0c\n\x04line\x18\x01 \x01(\t\x12+\n\x07\x63luster\x18\x02 \x01(\x0e\x32\x1a.kverdict.v1.TargetCluster\x12\x14\n\x0c\x63luster_name\x18\x03 \x01(\t\"U\n\x0fObjectReference\x12\x13\n\x0b\x61pi_version\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x11\n\tnamespace\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\",\n\x0eSourceLocation\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\x03\"\xc0\x01\n\x07\x46inding\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0e\n\x06remedy\x18\x03 \x01(\t\x12\'\n\x08severity\x18\x04 \x01(\x0e\x32\x15.kverdict.v1.Severity\x12&\n\x08\x63ommands\x18\x05 \x03(\x0b\x32\x14.kverdict.v1.Command\x12\x35\n\x0frelated_objects\x18\x06 \x03(\x0b\x32\x1c.kverdict.v1.ObjectReference\"m\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\r\n\x05\x66ield\x18\x03 \x01(\t\x12\x0e\n\x06remedy\x18\x04 \x01(\t\x12&\n\x08\x63ommands\x18\x05 \x03(\x0b\x32\x14.kverdict.v1.Command*a\n\x08Severity\x12\x18\n\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x11\n\rSEVERITY_NOTE\x10\x01\x12\x14\n\x10SEVERITY_WARNING\x10\x02\x12\x12\n\x0eSEVERITY_ERROR\x10\x03*}\n\rTargetCluster\x12\x1e\n\x1aTARGET_CLUSTER_UNSPECIFIED\x10\x00\x12\x16\n\x12TARGET_CLUSTER_OWN\x10\x01\x12\x1b\n\x17TARGET_CLUSTER_WORKLOAD\x10\x02\x12\x17\n\x13TARGET_CLUSTER_SEED\x10\x03\x42/Z-kverdict.dev/clients/go/kverdictv1;kverdictv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -22,8 +22,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'kverdict.v1.common_pb2', _g
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z-kverdict.dev/clients/go/kverdictv1;kverdictv1'
-  _globals['_FINDING']._serialized_start=41
-  _globals['_FINDING']._serialized_end=97
-  _globals['_ERROR']._serialized_start=99
-  _globals['_ERROR']._serialized_end=168
+  _globals['_SEVERITY']._serialized_start=572
+  _globals['_SEVERITY']._serialized_end=669
+  _globals['_TARGETCLUSTER']._serialized_start=671
+  _globals['_TARGETCLUSTER']._serialized_end=796
+  _globals['_COMMAND']._serialized_start=41
+  _globals['_COMMAND']._serialized_end=131
+  _globals['_OBJECTREFERENCE']._serialized_start=133
+  _globals['_OBJECTREFERENCE']._serialized_end=218
+  _globals['_SOURCELOCATION']._serialized_start=220
+  _globals['_SOURCELOCATION']._serialized_end=264
+  _globals['_FINDING']._serialized_start=267
+  _globals['_FINDING']._serialized_end=459
+  _globals['_ERROR']._serialized_start=461
+  _globals['_ERROR']._serialized_end=570
 # @@protoc_insertion_point(module_scope)

@@ -8,11 +8,156 @@ that is what the zero values of Go and Python send. Rule ids are stable; message
 """
 
 import builtins
+import collections.abc
 import google.protobuf.descriptor
+import google.protobuf.internal.containers
+import google.protobuf.internal.enum_type_wrapper
 import google.protobuf.message
+import sys
 import typing
 
+if sys.version_info >= (3, 10):
+    import typing as typing_extensions
+else:
+    import typing_extensions
+
 DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
+
+class _Severity:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _SeverityEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Severity.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    SEVERITY_UNSPECIFIED: _Severity.ValueType  # 0
+    """Only from a server of release 0.1, which rates nothing."""
+    SEVERITY_NOTE: _Severity.ValueType  # 1
+    """Worth knowing, but nobody has to act."""
+    SEVERITY_WARNING: _Severity.ValueType  # 2
+    """A person should look."""
+    SEVERITY_ERROR: _Severity.ValueType  # 3
+    """Something is broken, and stays so until a person acts."""
+
+class Severity(_Severity, metaclass=_SeverityEnumTypeWrapper):
+    """How much attention a finding deserves, in rising order."""
+
+SEVERITY_UNSPECIFIED: Severity.ValueType  # 0
+"""Only from a server of release 0.1, which rates nothing."""
+SEVERITY_NOTE: Severity.ValueType  # 1
+"""Worth knowing, but nobody has to act."""
+SEVERITY_WARNING: Severity.ValueType  # 2
+"""A person should look."""
+SEVERITY_ERROR: Severity.ValueType  # 3
+"""Something is broken, and stays so until a person acts."""
+global___Severity = Severity
+
+class _TargetCluster:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _TargetClusterEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_TargetCluster.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    TARGET_CLUSTER_UNSPECIFIED: _TargetCluster.ValueType  # 0
+    """In no cluster, but on the machine's host."""
+    TARGET_CLUSTER_OWN: _TargetCluster.ValueType  # 1
+    """The cluster that holds the subject. For Cluster API that is the management cluster."""
+    TARGET_CLUSTER_WORKLOAD: _TargetCluster.ValueType  # 2
+    """The cluster in which a Machine's Node and Pods are, when that is another."""
+    TARGET_CLUSTER_SEED: _TargetCluster.ValueType  # 3
+    """The Gardener seed that runs a Shoot's control plane."""
+
+class TargetCluster(_TargetCluster, metaclass=_TargetClusterEnumTypeWrapper):
+    """Where a suggested command is run."""
+
+TARGET_CLUSTER_UNSPECIFIED: TargetCluster.ValueType  # 0
+"""In no cluster, but on the machine's host."""
+TARGET_CLUSTER_OWN: TargetCluster.ValueType  # 1
+"""The cluster that holds the subject. For Cluster API that is the management cluster."""
+TARGET_CLUSTER_WORKLOAD: TargetCluster.ValueType  # 2
+"""The cluster in which a Machine's Node and Pods are, when that is another."""
+TARGET_CLUSTER_SEED: TargetCluster.ValueType  # 3
+"""The Gardener seed that runs a Shoot's control plane."""
+global___TargetCluster = TargetCluster
+
+@typing.final
+class Command(google.protobuf.message.Message):
+    """A command for a person to read and then run. Nothing should run it unread."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    LINE_FIELD_NUMBER: builtins.int
+    CLUSTER_FIELD_NUMBER: builtins.int
+    CLUSTER_NAME_FIELD_NUMBER: builtins.int
+    line: builtins.str
+    """One line of POSIX shell, with names from the input quoted. A word in capitals, such as
+    `NAMESPACE`, stands for what the input does not show. Always set.
+    """
+    cluster: global___TargetCluster.ValueType
+    """Where to run it."""
+    cluster_name: builtins.str
+    """That cluster's name. Empty: it is the subject's own, or the name is not known."""
+    def __init__(
+        self,
+        *,
+        line: builtins.str = ...,
+        cluster: global___TargetCluster.ValueType = ...,
+        cluster_name: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["cluster", b"cluster", "cluster_name", b"cluster_name", "line", b"line"]) -> None: ...
+
+global___Command = Command
+
+@typing.final
+class ObjectReference(google.protobuf.message.Message):
+    """A Kubernetes object that a finding is about. Each part is cut to 256 bytes."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    API_VERSION_FIELD_NUMBER: builtins.int
+    KIND_FIELD_NUMBER: builtins.int
+    NAMESPACE_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    api_version: builtins.str
+    """Its `apiVersion`. Empty: the object is only named by another, which does not say."""
+    kind: builtins.str
+    """Its `kind`. Always set."""
+    namespace: builtins.str
+    """Its `metadata.namespace`. Empty when it has none."""
+    name: builtins.str
+    """Its `metadata.name`. Empty when it has none."""
+    def __init__(
+        self,
+        *,
+        api_version: builtins.str = ...,
+        kind: builtins.str = ...,
+        namespace: builtins.str = ...,
+        name: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["api_version", b"api_version", "kind", b"kind", "name", b"name", "namespace", b"namespace"]) -> None: ...
+
+global___ObjectReference = ObjectReference
+
+@typing.final
+class SourceLocation(google.protobuf.message.Message):
+    """Where an object was read."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FILE_FIELD_NUMBER: builtins.int
+    LINE_FIELD_NUMBER: builtins.int
+    file: builtins.str
+    """The path of the file as it was given, or another name for the input. Always set."""
+    line: builtins.int
+    """The line on which the object starts, from 1. Unset: not known."""
+    def __init__(
+        self,
+        *,
+        file: builtins.str = ...,
+        line: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["file", b"file", "line", b"line"]) -> None: ...
+
+global___SourceLocation = SourceLocation
 
 @typing.final
 class Finding(google.protobuf.message.Message):
@@ -23,20 +168,38 @@ class Finding(google.protobuf.message.Message):
     RULE_FIELD_NUMBER: builtins.int
     MESSAGE_FIELD_NUMBER: builtins.int
     REMEDY_FIELD_NUMBER: builtins.int
+    SEVERITY_FIELD_NUMBER: builtins.int
+    COMMANDS_FIELD_NUMBER: builtins.int
+    RELATED_OBJECTS_FIELD_NUMBER: builtins.int
     rule: builtins.str
     """The rule's id, such as `mcm.machines-exist`. Always set. Programs switch on this."""
     message: builtins.str
     """What was found, with the actual values. Always set. For people: the wording may change."""
     remedy: builtins.str
     """What a person can do about it. Always set. For people: the wording may change."""
+    severity: global___Severity.ValueType
+    """How much attention it deserves: usually that of its rule. Always set."""
+    @property
+    def commands(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Command]:
+        """The commands with which `remedy` ends. Empty: it suggests none."""
+
+    @property
+    def related_objects(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ObjectReference]:
+        """The objects that it is about besides its subject, the nearest to the cause first; at most ten.
+        Empty: none, or they are not known, as for a typed request.
+        """
+
     def __init__(
         self,
         *,
         rule: builtins.str = ...,
         message: builtins.str = ...,
         remedy: builtins.str = ...,
+        severity: global___Severity.ValueType = ...,
+        commands: collections.abc.Iterable[global___Command] | None = ...,
+        related_objects: collections.abc.Iterable[global___ObjectReference] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["message", b"message", "remedy", b"remedy", "rule", b"rule"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["commands", b"commands", "message", b"message", "related_objects", b"related_objects", "remedy", b"remedy", "rule", b"rule", "severity", b"severity"]) -> None: ...
 
 global___Finding = Finding
 
@@ -50,6 +213,7 @@ class Error(google.protobuf.message.Message):
     MESSAGE_FIELD_NUMBER: builtins.int
     FIELD_FIELD_NUMBER: builtins.int
     REMEDY_FIELD_NUMBER: builtins.int
+    COMMANDS_FIELD_NUMBER: builtins.int
     code: builtins.int
     """A gRPC status code, never 0: 3 (INVALID_ARGUMENT) for a bad fact, 9 (FAILED_PRECONDITION) for
     missing evidence.
@@ -62,6 +226,10 @@ class Error(google.protobuf.message.Message):
     """
     remedy: builtins.str
     """How to supply missing evidence, usually a `kubectl get` command. Empty when `message` says all."""
+    @property
+    def commands(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Command]:
+        """The commands among the lines of `remedy`. Empty: there are none."""
+
     def __init__(
         self,
         *,
@@ -69,7 +237,8 @@ class Error(google.protobuf.message.Message):
         message: builtins.str = ...,
         field: builtins.str = ...,
         remedy: builtins.str = ...,
+        commands: collections.abc.Iterable[global___Command] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["code", b"code", "field", b"field", "message", b"message", "remedy", b"remedy"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["code", b"code", "commands", b"commands", "field", b"field", "message", b"message", "remedy", b"remedy"]) -> None: ...
 
 global___Error = Error

@@ -229,6 +229,8 @@ class ComputeMcmReplicasRequest(google.protobuf.message.Message):
     DEPLOYMENT_FIELD_NUMBER: builtins.int
     API_SERVER_SCALED_DOWN_FIELD_NUMBER: builtins.int
     CONTROL_PLANE_NAMESPACE_FIELD_NUMBER: builtins.int
+    MIGRATION_DUE_FIELD_NUMBER: builtins.int
+    SELF_HOSTED_FIELD_NUMBER: builtins.int
     hibernation_enabled: builtins.bool
     """`spec.hibernation.enabled`; schedules play no part. Unset: not enabled."""
     hibernated: builtins.bool
@@ -256,6 +258,15 @@ class ComputeMcmReplicasRequest(google.protobuf.message.Message):
     control_plane_namespace: builtins.str
     """The Shoot's control-plane namespace, such as `shoot--dev--a`. It changes no answer; it only
     completes the commands in remedies. Empty: they say `NAMESPACE`.
+    """
+    migration_due: builtins.bool
+    """`spec.seedName` and `status.seedName` are both set and differ, so the Shoot migrates next,
+    unless it is being deleted. Leave it unset in a live migration, and while the new seed reports
+    that it is not ready. Unset: no migration is due.
+    """
+    self_hosted: builtins.bool
+    """Some worker has `controlPlane`. Such a Shoot has no dependency-watchdog, and so no meltdown
+    protection. Unset: a seed hosts its control plane.
     """
     @property
     def now(self) -> google.protobuf.timestamp_pb2.Timestamp:
@@ -285,9 +296,11 @@ class ComputeMcmReplicasRequest(google.protobuf.message.Message):
         deployment: global___McmDeployment | None = ...,
         api_server_scaled_down: builtins.bool = ...,
         control_plane_namespace: builtins.str = ...,
+        migration_due: builtins.bool = ...,
+        self_hosted: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["deployment", b"deployment", "machines", b"machines", "now", b"now"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["api_server_scaled_down", b"api_server_scaled_down", "control_plane_namespace", b"control_plane_namespace", "deleting", b"deleting", "deployment", b"deployment", "force_deletion", b"force_deletion", "hibernated", b"hibernated", "hibernation_enabled", b"hibernation_enabled", "last_operation_state", b"last_operation_state", "last_operation_type", b"last_operation_type", "machines", b"machines", "never_started", b"never_started", "now", b"now", "workerless", b"workerless"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["api_server_scaled_down", b"api_server_scaled_down", "control_plane_namespace", b"control_plane_namespace", "deleting", b"deleting", "deployment", b"deployment", "force_deletion", b"force_deletion", "hibernated", b"hibernated", "hibernation_enabled", b"hibernation_enabled", "last_operation_state", b"last_operation_state", "last_operation_type", b"last_operation_type", "machines", b"machines", "migration_due", b"migration_due", "never_started", b"never_started", "now", b"now", "self_hosted", b"self_hosted", "workerless", b"workerless"]) -> None: ...
 
 global___ComputeMcmReplicasRequest = ComputeMcmReplicasRequest
 

@@ -394,16 +394,21 @@ class ClusterApiPhaseFacts(google.protobuf.message.Message):
     FAILURE_IS_TERMINAL_FIELD_NUMBER: builtins.int
     DELETING_REASON_FIELD_NUMBER: builtins.int
     CLUSTER_DELETING_FIELD_NUMBER: builtins.int
+    PRE_TERMINATE_WAIT_STARTED_FIELD_NUMBER: builtins.int
+    VOLUMES_DETACHING_FIELD_NUMBER: builtins.int
     bootstrap_ready: builtins.bool
-    """`status.initialization.bootstrapDataSecretCreated`; in v1beta1 `status.bootstrapReady`.
-    Unset: not ready.
+    """`status.initialization.bootstrapDataSecretCreated`; in v1beta1 `status.bootstrapReady`. Also
+    true when `spec.bootstrap` has both `configRef` and `dataSecretName`. Unset: not ready.
     """
     infrastructure_ready: builtins.bool
     """`status.initialization.infrastructureProvisioned`; in v1beta1 `status.infrastructureReady`.
     Unset: not ready.
     """
     updating: builtins.bool
-    """The condition `Updating` is `True` (v1beta2 only). Unset: no update is under way."""
+    """The annotation `in-place-updates.internal.cluster.x-k8s.io/update-in-progress` is present, or
+    `runtime.cluster.x-k8s.io/pending-hooks` lists `UpdateMachine` (v1beta2 only). The condition
+    `Updating` only follows these. Unset: no update is under way.
+    """
     failure_is_terminal: builtins.bool
     """An `error_reason` or `error_message` makes the Machine Failed, as in v1beta1. Unset: it is only
     reported, as in v1beta2.
@@ -414,6 +419,14 @@ class ClusterApiPhaseFacts(google.protobuf.message.Message):
     """
     cluster_deleting: builtins.bool
     """The Machine's Cluster has a `deletionTimestamp`, so no Node is drained. Unset: it has none."""
+    pre_terminate_wait_started: builtins.bool
+    """`status.deletion.waitForPreTerminateHookStartTime` is set, so the Node is not drained and its
+    volumes are not waited for any more. Unset: that wait has not begun.
+    """
+    volumes_detaching: builtins.bool
+    """The condition `VolumeDetachSucceeded` is `False`, and the controller has not moved on from it.
+    Unset: no volume is waited for.
+    """
     def __init__(
         self,
         *,
@@ -423,8 +436,10 @@ class ClusterApiPhaseFacts(google.protobuf.message.Message):
         failure_is_terminal: builtins.bool = ...,
         deleting_reason: builtins.str = ...,
         cluster_deleting: builtins.bool = ...,
+        pre_terminate_wait_started: builtins.bool = ...,
+        volumes_detaching: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["bootstrap_ready", b"bootstrap_ready", "cluster_deleting", b"cluster_deleting", "deleting_reason", b"deleting_reason", "failure_is_terminal", b"failure_is_terminal", "infrastructure_ready", b"infrastructure_ready", "updating", b"updating"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["bootstrap_ready", b"bootstrap_ready", "cluster_deleting", b"cluster_deleting", "deleting_reason", b"deleting_reason", "failure_is_terminal", b"failure_is_terminal", "infrastructure_ready", b"infrastructure_ready", "pre_terminate_wait_started", b"pre_terminate_wait_started", "updating", b"updating", "volumes_detaching", b"volumes_detaching"]) -> None: ...
 
 global___ClusterApiPhaseFacts = ClusterApiPhaseFacts
 
@@ -569,7 +584,12 @@ global___DeriveMachinePhaseRequest = DeriveMachinePhaseRequest
 
 @typing.final
 class DeriveMachinePhaseResponse(google.protobuf.message.Message):
-    """The phase that follows from the facts, and what the Machine is waiting for."""
+    """The phase that follows from the facts, and what the Machine is waiting for.
+
+    With `all_subjects`, DecideObjects also gives it for other kinds. A Gardener Machine has its own
+    `phase_name` and the nearest `phase`. A MachinePool, MachineSet, MachineDeployment or control
+    plane has no `phase`, and its `status.phase`, if any, as `phase_name`.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -637,7 +657,9 @@ class DeriveMachinePhaseResponse(google.protobuf.message.Message):
 
     @property
     def findings(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[kverdict.v1.common_pb2.Finding]:
-        """The deciding rule, then remarks that do not change the answer. Never empty."""
+        """The deciding rule, then remarks that do not change the answer. Never empty. DecideObjects adds
+        the causes that it finds in the objects around the Machine.
+        """
 
     @property
     def evaluate_time(self) -> google.protobuf.timestamp_pb2.Timestamp:

@@ -752,6 +752,7 @@ class RemediationVerdict(google.protobuf.message.Message):
     MESSAGE_FIELD_NUMBER: builtins.int
     ACTION_FIELD_NUMBER: builtins.int
     NEXT_CHECK_FIELD_NUMBER: builtins.int
+    SEVERITY_FIELD_NUMBER: builtins.int
     name: builtins.str
     """The Machine's name. Always set."""
     health: global___MachineHealth.ValueType
@@ -766,6 +767,8 @@ class RemediationVerdict(google.protobuf.message.Message):
     """What was seen, with the condition and the times. Always set. For people: it may change."""
     action: global___RemediationAction.ValueType
     """What to do now. Always set."""
+    severity: kverdict.v1.common_pb2.Severity.ValueType
+    """The severity of `rule`. Always set."""
     @property
     def next_check(self) -> google.protobuf.duration_pb2.Duration:
         """How long until its first running timer has expired. Unset: it is unhealthy, or none is running."""
@@ -780,9 +783,10 @@ class RemediationVerdict(google.protobuf.message.Message):
         message: builtins.str = ...,
         action: global___RemediationAction.ValueType = ...,
         next_check: google.protobuf.duration_pb2.Duration | None = ...,
+        severity: kverdict.v1.common_pb2.Severity.ValueType = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["next_check", b"next_check"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["action", b"action", "health", b"health", "message", b"message", "name", b"name", "next_check", b"next_check", "reason", b"reason", "rule", b"rule"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["action", b"action", "health", b"health", "message", b"message", "name", b"name", "next_check", b"next_check", "reason", b"reason", "rule", b"rule", "severity", b"severity"]) -> None: ...
 
 global___RemediationVerdict = RemediationVerdict
 

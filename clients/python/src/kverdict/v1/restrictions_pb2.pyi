@@ -16,6 +16,7 @@ import google.protobuf.internal.containers
 import google.protobuf.internal.enum_type_wrapper
 import google.protobuf.message
 import google.protobuf.timestamp_pb2
+import kverdict.v1.common_pb2
 import sys
 import typing
 
@@ -434,6 +435,11 @@ class ExplainRestrictionsRequest(google.protobuf.message.Message):
     HPA_TARGETS_FIELD_NUMBER: builtins.int
     VPA_ORIGIN_FIELD_NUMBER: builtins.int
     VPA_APPLIES_CHANGES_FIELD_NUMBER: builtins.int
+    MAX_UNAVAILABLE_FIELD_NUMBER: builtins.int
+    PAUSED_FIELD_NUMBER: builtins.int
+    PARTITION_FIELD_NUMBER: builtins.int
+    OTHER_QUOTAS_FIELD_NUMBER: builtins.int
+    PODS_FIELD_NUMBER: builtins.int
     kind: global___WorkloadKind.ValueType
     """The workload's kind. Required."""
     namespace: builtins.str
@@ -462,6 +468,14 @@ class ExplainRestrictionsRequest(google.protobuf.message.Message):
     """Whether that VerticalPodAutoscaler resizes pods itself: its `updateMode` is not `Off`.
     Unset: it only recommends, or there is none.
     """
+    max_unavailable: builtins.int
+    """How many pods a rollout removes before it needs a new one, at least 0: `maxUnavailable`, or all
+    of them with `Recreate`. Unset: 1.
+    """
+    paused: builtins.bool
+    """The workload's `spec.paused`. Unset: a new template starts a rollout."""
+    partition: builtins.int
+    """A StatefulSet's `rollingUpdate.partition`, at least 0. Unset: every pod is updated."""
     @property
     def now(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """The time to decide at. Unset: the service and the CLI use their clock; the library refuses."""
@@ -509,6 +523,18 @@ class ExplainRestrictionsRequest(google.protobuf.message.Message):
     def hpa_targets(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___HpaTarget]:
         """The utilisation targets of the HorizontalPodAutoscalers that scale the workload. Empty: none."""
 
+    @property
+    def other_quotas(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___OtherQuotaEntry]:
+        """The entries of the same ResourceQuotas as `quotas` for what a patch does not change: the number
+        of pods, and resources other than cpu and memory. They need `replicas` too. Empty: none.
+        """
+
+    @property
+    def pods(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___WorkloadPod]:
+        """The workload's pods that are neither finished nor being deleted, with unique names, in any
+        order. Empty: there are no `pod_patches`, and no notes on pods.
+        """
+
     def __init__(
         self,
         *,
@@ -534,9 +560,16 @@ class ExplainRestrictionsRequest(google.protobuf.message.Message):
         hpa_targets: collections.abc.Iterable[global___HpaTarget] | None = ...,
         vpa_origin: builtins.str = ...,
         vpa_applies_changes: builtins.bool = ...,
+        max_unavailable: builtins.int | None = ...,
+        paused: builtins.bool = ...,
+        partition: builtins.int = ...,
+        other_quotas: collections.abc.Iterable[global___OtherQuotaEntry] | None = ...,
+        pods: collections.abc.Iterable[global___WorkloadPod] | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_monthly_waste_usd", b"_monthly_waste_usd", "_replicas", b"_replicas", "monthly_waste_usd", b"monthly_waste_usd", "now", b"now", "overhead", b"overhead", "replicas", b"replicas"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_monthly_waste_usd", b"_monthly_waste_usd", "_replicas", b"_replicas", "active_replica_sets", b"active_replica_sets", "changes", b"changes", "configs", b"configs", "containers", b"containers", "hpa_targets", b"hpa_targets", "kind", b"kind", "labels", b"labels", "limit_ranges", b"limit_ranges", "monthly_waste_usd", b"monthly_waste_usd", "namespace", b"namespace", "nodes", b"nodes", "now", b"now", "on_delete", b"on_delete", "overhead", b"overhead", "pod_level_resources", b"pod_level_resources", "quotas", b"quotas", "recommendation_origin", b"recommendation_origin", "replicas", b"replicas", "resiliency_risk", b"resiliency_risk", "surge", b"surge", "vpa_applies_changes", b"vpa_applies_changes", "vpa_origin", b"vpa_origin"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_max_unavailable", b"_max_unavailable", "_monthly_waste_usd", b"_monthly_waste_usd", "_replicas", b"_replicas", "max_unavailable", b"max_unavailable", "monthly_waste_usd", b"monthly_waste_usd", "now", b"now", "overhead", b"overhead", "replicas", b"replicas"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_max_unavailable", b"_max_unavailable", "_monthly_waste_usd", b"_monthly_waste_usd", "_replicas", b"_replicas", "active_replica_sets", b"active_replica_sets", "changes", b"changes", "configs", b"configs", "containers", b"containers", "hpa_targets", b"hpa_targets", "kind", b"kind", "labels", b"labels", "limit_ranges", b"limit_ranges", "max_unavailable", b"max_unavailable", "monthly_waste_usd", b"monthly_waste_usd", "namespace", b"namespace", "nodes", b"nodes", "now", b"now", "on_delete", b"on_delete", "other_quotas", b"other_quotas", "overhead", b"overhead", "partition", b"partition", "paused", b"paused", "pod_level_resources", b"pod_level_resources", "pods", b"pods", "quotas", b"quotas", "recommendation_origin", b"recommendation_origin", "replicas", b"replicas", "resiliency_risk", b"resiliency_risk", "surge", b"surge", "vpa_applies_changes", b"vpa_applies_changes", "vpa_origin", b"vpa_origin"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_max_unavailable", b"_max_unavailable"]) -> typing.Literal["max_unavailable"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_monthly_waste_usd", b"_monthly_waste_usd"]) -> typing.Literal["monthly_waste_usd"] | None: ...
     @typing.overload
@@ -550,6 +583,38 @@ class ExplainRestrictionsResponse(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class PodPatchesEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
+    @typing.final
+    class ProposedPodPatchesEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     EVALUATE_TIME_FIELD_NUMBER: builtins.int
     AUTOMATED_FIELD_NUMBER: builtins.int
     STATUS_FIELD_NUMBER: builtins.int
@@ -560,6 +625,11 @@ class ExplainRestrictionsResponse(google.protobuf.message.Message):
     PATCH_FIELD_NUMBER: builtins.int
     PROPOSED_PATCH_FIELD_NUMBER: builtins.int
     PATCH_TYPE_FIELD_NUMBER: builtins.int
+    QUOTA_CLAIM_FIELD_NUMBER: builtins.int
+    POD_PATCHES_FIELD_NUMBER: builtins.int
+    PROPOSED_POD_PATCHES_FIELD_NUMBER: builtins.int
+    HISTORY_FIELD_NUMBER: builtins.int
+    TOTALS_FIELD_NUMBER: builtins.int
     automated: builtins.bool
     """Whether the configuration lets a controller change this workload. False: this is advice."""
     status: global___AutomationStatus.ValueType
@@ -597,6 +667,34 @@ class ExplainRestrictionsResponse(google.protobuf.message.Message):
         blocks the automated workload.
         """
 
+    @property
+    def quota_claim(self) -> global___ResourceValues:
+        """How much more of a quota the change to the effective values takes at the peak of its rollout,
+        for each field that one of `quotas` counts. Add it to `claimed` in the requests for other
+        workloads under those quotas. Unset: it takes nothing more.
+        """
+
+    @property
+    def pod_patches(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """With `patch` and the strategy `inPlace`: by Pod name, the JSON text of a strategic merge patch
+        for the Pod's `resize` subresource, to the effective values. A Pod has none if it has those
+        values, or if the note `system.in-place-refused` counts it. Empty whenever `patch` is.
+        """
+
+    @property
+    def proposed_pod_patches(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """The same for a person to review, to the values of `proposed_patch`. Empty whenever that is."""
+
+    @property
+    def history(self) -> global___ResizeHistory:
+        """What later requests must say once `patch` is applied. Store it first, and then apply the patch.
+        Set exactly when `patch` is.
+        """
+
+    @property
+    def totals(self) -> global___RequestTotals:
+        """The requests of all the workload's pods together. Always present."""
+
     def __init__(
         self,
         *,
@@ -610,9 +708,14 @@ class ExplainRestrictionsResponse(google.protobuf.message.Message):
         patch: builtins.str = ...,
         proposed_patch: builtins.str = ...,
         patch_type: global___PatchType.ValueType = ...,
+        quota_claim: global___ResourceValues | None = ...,
+        pod_patches: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
+        proposed_pod_patches: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
+        history: global___ResizeHistory | None = ...,
+        totals: global___RequestTotals | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "next_eligible_time", b"next_eligible_time"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["automated", b"automated", "containers", b"containers", "evaluate_time", b"evaluate_time", "next_eligible_time", b"next_eligible_time", "patch", b"patch", "patch_type", b"patch_type", "proposed_patch", b"proposed_patch", "recommendation_origin", b"recommendation_origin", "restrictions", b"restrictions", "status", b"status"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "history", b"history", "next_eligible_time", b"next_eligible_time", "quota_claim", b"quota_claim", "totals", b"totals"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["automated", b"automated", "containers", b"containers", "evaluate_time", b"evaluate_time", "history", b"history", "next_eligible_time", b"next_eligible_time", "patch", b"patch", "patch_type", b"patch_type", "pod_patches", b"pod_patches", "proposed_patch", b"proposed_patch", "proposed_pod_patches", b"proposed_pod_patches", "quota_claim", b"quota_claim", "recommendation_origin", b"recommendation_origin", "restrictions", b"restrictions", "status", b"status", "totals", b"totals"]) -> None: ...
 
 global___ExplainRestrictionsResponse = ExplainRestrictionsResponse
 
@@ -716,8 +819,8 @@ class WorkloadContainer(google.protobuf.message.Message):
         LIMITS_FIELD_NUMBER: builtins.int
         @property
         def requests(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
-            """The whole `requests` map. Entries other than `cpu` and `memory` are only copied into JSON
-            patches. Empty: it has none.
+            """The whole `requests` map. Entries other than `cpu` and `memory` are never changed, but
+            count under LimitRanges and `other_quotas`. Empty: it has none.
             """
 
         @property
@@ -741,9 +844,9 @@ class WorkloadContainer(google.protobuf.message.Message):
         NAME_FIELD_NUMBER: builtins.int
         VALUE_FIELD_NUMBER: builtins.int
         name: builtins.str
-        """The variable's name. Only those that carry JVM options are read."""
+        """The variable's name. Every variable is searched for JVM heap options."""
         value: builtins.str
-        """Its value. Empty: it holds no options."""
+        """Its value, of which the heap options are enough. Empty: it holds no options."""
         def __init__(
             self,
             *,
@@ -781,6 +884,29 @@ class WorkloadContainer(google.protobuf.message.Message):
         def HasField(self, field_name: typing.Literal["max_allowed", b"max_allowed", "min_allowed", b"min_allowed"]) -> builtins.bool: ...
         def ClearField(self, field_name: typing.Literal["disabled", b"disabled", "max_allowed", b"max_allowed", "min_allowed", b"min_allowed"]) -> None: ...
 
+    @typing.final
+    class OomKill(google.protobuf.message.Message):
+        """A time that the kernel killed the container for using too much memory."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        POD_FIELD_NUMBER: builtins.int
+        TIME_FIELD_NUMBER: builtins.int
+        pod: builtins.str
+        """The name of the Pod. Empty: not named."""
+        @property
+        def time(self) -> google.protobuf.timestamp_pb2.Timestamp:
+            """The `finishedAt` of the terminated state. Unset: unknown, which counts as recent."""
+
+        def __init__(
+            self,
+            *,
+            pod: builtins.str = ...,
+            time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        ) -> None: ...
+        def HasField(self, field_name: typing.Literal["time", b"time"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["pod", b"pod", "time", b"time"]) -> None: ...
+
     NAME_FIELD_NUMBER: builtins.int
     ROLE_FIELD_NUMBER: builtins.int
     INJECTED_FIELD_NUMBER: builtins.int
@@ -798,6 +924,8 @@ class WorkloadContainer(google.protobuf.message.Message):
     CPU_LIMIT_REMOVE_TIME_FIELD_NUMBER: builtins.int
     PLACEHOLDER_FIELD_NUMBER: builtins.int
     NOT_FOUND_FIELD_NUMBER: builtins.int
+    PEAK_MEMORY_FIELD_NUMBER: builtins.int
+    LAST_OOM_KILL_FIELD_NUMBER: builtins.int
     name: builtins.str
     """The container's name. Required."""
     role: global___ContainerRole.ValueType
@@ -823,6 +951,10 @@ class WorkloadContainer(google.protobuf.message.Message):
     not_found: builtins.bool
     """With `injected`, and without `resources`: no pod shows the container, which only the
     recommendation or a placeholder names. It is in no total. Unset: the pods run it.
+    """
+    peak_memory: builtins.str
+    """The most memory that the container uses in any one pod, as a quantity. Empty, or below the
+    memory of `usage`: that is the peak.
     """
     @property
     def resources(self) -> global___WorkloadContainer.Resources:
@@ -860,6 +992,10 @@ class WorkloadContainer(google.protobuf.message.Message):
     def cpu_limit_remove_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When the container's CPU limit was removed. Unset: never."""
 
+    @property
+    def last_oom_kill(self) -> global___WorkloadContainer.OomKill:
+        """The container's latest `OOMKilled` in any of the workload's pods. Unset: none is known."""
+
     def __init__(
         self,
         *,
@@ -880,11 +1016,117 @@ class WorkloadContainer(google.protobuf.message.Message):
         cpu_limit_remove_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         placeholder: builtins.bool = ...,
         not_found: builtins.bool = ...,
+        peak_memory: builtins.str = ...,
+        last_oom_kill: global___WorkloadContainer.OomKill | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["cpu_limit_remove_time", b"cpu_limit_remove_time", "original", b"original", "recommended", b"recommended", "resources", b"resources", "usage", b"usage", "vpa_policy", b"vpa_policy"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["args", b"args", "command", b"command", "cpu_limit_remove_time", b"cpu_limit_remove_time", "cpu_throttled_percent", b"cpu_throttled_percent", "env", b"env", "injected", b"injected", "name", b"name", "not_found", b"not_found", "original", b"original", "placeholder", b"placeholder", "recommended", b"recommended", "remove_cpu_limit", b"remove_cpu_limit", "resources", b"resources", "role", b"role", "scale_limits", b"scale_limits", "usage", b"usage", "vpa_policy", b"vpa_policy"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["cpu_limit_remove_time", b"cpu_limit_remove_time", "last_oom_kill", b"last_oom_kill", "original", b"original", "recommended", b"recommended", "resources", b"resources", "usage", b"usage", "vpa_policy", b"vpa_policy"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["args", b"args", "command", b"command", "cpu_limit_remove_time", b"cpu_limit_remove_time", "cpu_throttled_percent", b"cpu_throttled_percent", "env", b"env", "injected", b"injected", "last_oom_kill", b"last_oom_kill", "name", b"name", "not_found", b"not_found", "original", b"original", "peak_memory", b"peak_memory", "placeholder", b"placeholder", "recommended", b"recommended", "remove_cpu_limit", b"remove_cpu_limit", "resources", b"resources", "role", b"role", "scale_limits", b"scale_limits", "usage", b"usage", "vpa_policy", b"vpa_policy"]) -> None: ...
 
 global___WorkloadContainer = WorkloadContainer
+
+@typing.final
+class WorkloadPod(google.protobuf.message.Message):
+    """One pod of the workload, as it runs."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    @typing.final
+    class Container(google.protobuf.message.Message):
+        """One of the pod's containers."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: builtins.int
+        ROLE_FIELD_NUMBER: builtins.int
+        RESOURCES_FIELD_NUMBER: builtins.int
+        IN_FORCE_FIELD_NUMBER: builtins.int
+        RUNNING_FIELD_NUMBER: builtins.int
+        RESTARTS_FOR_CPU_FIELD_NUMBER: builtins.int
+        RESTARTS_FOR_MEMORY_FIELD_NUMBER: builtins.int
+        name: builtins.str
+        """The container's name. Required, and unique in the pod."""
+        role: global___ContainerRole.ValueType
+        """When the container runs. Unset: `CONTAINER_ROLE_ORDINARY`."""
+        running: builtins.bool
+        """Whether its status has `state.running`. Unset: it waits, has ended, or has no status."""
+        restarts_for_cpu: builtins.bool
+        """Whether its `resizePolicy` for cpu is `RestartContainer`. Unset: it needs no restart."""
+        restarts_for_memory: builtins.bool
+        """The same for memory."""
+        @property
+        def resources(self) -> global___WorkloadContainer.Resources:
+            """The `resources` of its spec. Unset: it has none."""
+
+        @property
+        def in_force(self) -> global___ResourceValues:
+            """The `resources` of its status, which are those in force. Unset: the status has no such key."""
+
+        def __init__(
+            self,
+            *,
+            name: builtins.str = ...,
+            role: global___ContainerRole.ValueType = ...,
+            resources: global___WorkloadContainer.Resources | None = ...,
+            in_force: global___ResourceValues | None = ...,
+            running: builtins.bool = ...,
+            restarts_for_cpu: builtins.bool = ...,
+            restarts_for_memory: builtins.bool = ...,
+        ) -> None: ...
+        def HasField(self, field_name: typing.Literal["in_force", b"in_force", "resources", b"resources"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["in_force", b"in_force", "name", b"name", "resources", b"resources", "restarts_for_cpu", b"restarts_for_cpu", "restarts_for_memory", b"restarts_for_memory", "role", b"role", "running", b"running"]) -> None: ...
+
+    @typing.final
+    class PendingResize(google.protobuf.message.Message):
+        """The condition `PodResizePending`."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        REASON_FIELD_NUMBER: builtins.int
+        MESSAGE_FIELD_NUMBER: builtins.int
+        reason: builtins.str
+        """Its `reason`: `Deferred` or `Infeasible`. Empty: it gives none."""
+        message: builtins.str
+        """Its `message`. Empty: it gives none."""
+        def __init__(
+            self,
+            *,
+            reason: builtins.str = ...,
+            message: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["message", b"message", "reason", b"reason"]) -> None: ...
+
+    NAME_FIELD_NUMBER: builtins.int
+    CONTAINERS_FIELD_NUMBER: builtins.int
+    WINDOWS_FIELD_NUMBER: builtins.int
+    POD_LEVEL_RESOURCES_FIELD_NUMBER: builtins.int
+    PENDING_RESIZE_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """The Pod's name, of at most 512 bytes. Required."""
+    windows: builtins.bool
+    """Whether its `spec.os.name` is `windows`. Unset: it is not."""
+    pod_level_resources: builtins.bool
+    """Whether its own `spec.resources` names a request or a limit. Unset: it does not."""
+    @property
+    def containers(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___WorkloadPod.Container]:
+        """Its containers, at most 1,000. Give those of each list in the Pod's order: patches count on it."""
+
+    @property
+    def pending_resize(self) -> global___WorkloadPod.PendingResize:
+        """Set if `PodResizePending` is `True`. Unset: no resize waits for the kubelet."""
+
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+        containers: collections.abc.Iterable[global___WorkloadPod.Container] | None = ...,
+        windows: builtins.bool = ...,
+        pod_level_resources: builtins.bool = ...,
+        pending_resize: global___WorkloadPod.PendingResize | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["pending_resize", b"pending_resize"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["containers", b"containers", "name", b"name", "pending_resize", b"pending_resize", "pod_level_resources", b"pod_level_resources", "windows", b"windows"]) -> None: ...
+
+global___WorkloadPod = WorkloadPod
 
 @typing.final
 class ResourceChange(google.protobuf.message.Message):
@@ -1444,8 +1686,8 @@ class AutomationSettings(google.protobuf.message.Message):
     Default: `full`.
     """
     automation_strategy: builtins.str
-    """How the configuration wants pods resized. `inPlace` earns a note, because a template patch
-    restarts them; any other text is accepted and has no effect. Default: none.
+    """How the configuration wants pods resized. `inPlace` adds `pod_patches`, and a note that the
+    template's patch restarts them; any other text is accepted and has no effect. Default: none.
     """
     @property
     def workload_label_selectors(self) -> global___AutomationSettings.LabelSelectors:
@@ -1495,6 +1737,56 @@ class LimitRangeItem(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class OtherBounds(google.protobuf.message.Message):
+        """What the item says of one resource other than cpu and memory."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        MIN_FIELD_NUMBER: builtins.int
+        MAX_FIELD_NUMBER: builtins.int
+        DEFAULT_LIMIT_FIELD_NUMBER: builtins.int
+        DEFAULT_REQUEST_FIELD_NUMBER: builtins.int
+        MAX_LIMIT_REQUEST_RATIO_FIELD_NUMBER: builtins.int
+        min: builtins.str
+        """The smallest request and limit, as a quantity. Empty: no bound."""
+        max: builtins.str
+        """The largest request and limit, as a quantity. Empty: no bound."""
+        default_limit: builtins.str
+        """The limit of a container that sets none. Empty: `max`."""
+        default_request: builtins.str
+        """The request of a container that sets none. Empty: the default limit, else `min`."""
+        max_limit_request_ratio: builtins.str
+        """The largest limit divided by request, as a plain number. Empty: no bound."""
+        def __init__(
+            self,
+            *,
+            min: builtins.str = ...,
+            max: builtins.str = ...,
+            default_limit: builtins.str = ...,
+            default_request: builtins.str = ...,
+            max_limit_request_ratio: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["default_limit", b"default_limit", "default_request", b"default_request", "max", b"max", "max_limit_request_ratio", b"max_limit_request_ratio", "min", b"min"]) -> None: ...
+
+    @typing.final
+    class OtherResourcesEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        @property
+        def value(self) -> global___LimitRangeItem.OtherBounds: ...
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: global___LimitRangeItem.OtherBounds | None = ...,
+        ) -> None: ...
+        def HasField(self, field_name: typing.Literal["value", b"value"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     ORIGIN_FIELD_NUMBER: builtins.int
     TYPE_FIELD_NUMBER: builtins.int
     MIN_FIELD_NUMBER: builtins.int
@@ -1502,6 +1794,7 @@ class LimitRangeItem(google.protobuf.message.Message):
     DEFAULT_LIMIT_FIELD_NUMBER: builtins.int
     DEFAULT_REQUEST_FIELD_NUMBER: builtins.int
     MAX_LIMIT_REQUEST_RATIO_FIELD_NUMBER: builtins.int
+    OTHER_RESOURCES_FIELD_NUMBER: builtins.int
     origin: builtins.str
     """The origin of the LimitRange. Defaults come from the first by this name. Empty: not named."""
     type: global___LimitRangeType.ValueType
@@ -1526,6 +1819,10 @@ class LimitRangeItem(google.protobuf.message.Message):
     def max_limit_request_ratio(self) -> global___CpuAndMemory:
         """The largest limit divided by request, as plain numbers such as `2.5`. Unset: no bound."""
 
+    @property
+    def other_resources(self) -> google.protobuf.internal.containers.MessageMap[builtins.str, global___LimitRangeItem.OtherBounds]:
+        """The bounds on other resources, such as `ephemeral-storage`, by name. Empty: none."""
+
     def __init__(
         self,
         *,
@@ -1536,9 +1833,10 @@ class LimitRangeItem(google.protobuf.message.Message):
         default_limit: global___CpuAndMemory | None = ...,
         default_request: global___CpuAndMemory | None = ...,
         max_limit_request_ratio: global___CpuAndMemory | None = ...,
+        other_resources: collections.abc.Mapping[builtins.str, global___LimitRangeItem.OtherBounds] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["default_limit", b"default_limit", "default_request", b"default_request", "max", b"max", "max_limit_request_ratio", b"max_limit_request_ratio", "min", b"min"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["default_limit", b"default_limit", "default_request", b"default_request", "max", b"max", "max_limit_request_ratio", b"max_limit_request_ratio", "min", b"min", "origin", b"origin", "type", b"type"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["default_limit", b"default_limit", "default_request", b"default_request", "max", b"max", "max_limit_request_ratio", b"max_limit_request_ratio", "min", b"min", "origin", b"origin", "other_resources", b"other_resources", "type", b"type"]) -> None: ...
 
 global___LimitRangeItem = LimitRangeItem
 
@@ -1552,6 +1850,8 @@ class QuotaEntry(google.protobuf.message.Message):
     RESOURCE_FIELD_NUMBER: builtins.int
     HARD_FIELD_NUMBER: builtins.int
     USED_FIELD_NUMBER: builtins.int
+    CLAIMED_FIELD_NUMBER: builtins.int
+    CLAIMANTS_FIELD_NUMBER: builtins.int
     origin: builtins.str
     """The origin of the ResourceQuota. Empty: not named."""
     resource: global___Resource.ValueType
@@ -1560,6 +1860,14 @@ class QuotaEntry(google.protobuf.message.Message):
     """The quantity that the namespace may use. Required. Above 2^53 it counts as 2^53."""
     used: builtins.str
     """The quantity in use, likewise. Unset: unknown, so the field's total may not rise."""
+    claimed: builtins.str
+    """What changes to other workloads will take beyond `used`, as a quantity: the sum of their
+    `quota_claim`. Empty: nothing.
+    """
+    @property
+    def claimants(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The origins of those workloads, of which a message names the first three. Empty: not named."""
+
     def __init__(
         self,
         *,
@@ -1567,12 +1875,46 @@ class QuotaEntry(google.protobuf.message.Message):
         resource: global___Resource.ValueType = ...,
         hard: builtins.str = ...,
         used: builtins.str | None = ...,
+        claimed: builtins.str = ...,
+        claimants: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_used", b"_used", "used", b"used"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_used", b"_used", "hard", b"hard", "origin", b"origin", "resource", b"resource", "used", b"used"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_used", b"_used", "claimants", b"claimants", "claimed", b"claimed", "hard", b"hard", "origin", b"origin", "resource", b"resource", "used", b"used"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_used", b"_used"]) -> typing.Literal["used"] | None: ...
 
 global___QuotaEntry = QuotaEntry
+
+@typing.final
+class OtherQuotaEntry(google.protobuf.message.Message):
+    """What one ResourceQuota allows of something that each pod takes and no patch changes."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ORIGIN_FIELD_NUMBER: builtins.int
+    KEY_FIELD_NUMBER: builtins.int
+    HARD_FIELD_NUMBER: builtins.int
+    USED_FIELD_NUMBER: builtins.int
+    origin: builtins.str
+    """The origin of the ResourceQuota. Empty: not named."""
+    key: builtins.str
+    """The key in `spec.hard`, such as `pods`, `count/pods`, `requests.nvidia.com/gpu` or
+    `limits.ephemeral-storage`. Required. A key that the pod takes nothing of has no effect.
+    """
+    hard: builtins.str
+    """The quantity that the namespace may use. Required. Above 2^53 it counts as 2^53."""
+    used: builtins.str
+    """The quantity in use, likewise. Required."""
+    def __init__(
+        self,
+        *,
+        origin: builtins.str = ...,
+        key: builtins.str = ...,
+        hard: builtins.str = ...,
+        used: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["hard", b"hard", "key", b"key", "origin", b"origin", "used", b"used"]) -> None: ...
+
+global___OtherQuotaEntry = OtherQuotaEntry
 
 @typing.final
 class HpaTarget(google.protobuf.message.Message):
@@ -1585,6 +1927,7 @@ class HpaTarget(google.protobuf.message.Message):
     CONTAINER_FIELD_NUMBER: builtins.int
     PERCENT_FIELD_NUMBER: builtins.int
     USAGE_FIELD_NUMBER: builtins.int
+    TOLERANCE_FIELD_NUMBER: builtins.int
     origin: builtins.str
     """The origin of the HorizontalPodAutoscaler. Empty: not named."""
     resource: global___Resource.ValueType
@@ -1598,6 +1941,10 @@ class HpaTarget(google.protobuf.message.Message):
     autoscaler's own `averageValue`. It is read only when one of them has no `usage` of its own.
     Empty: unknown.
     """
+    tolerance: builtins.str
+    """The autoscaler's `behavior.scaleUp.tolerance`, as a quantity such as `0.05` or `50m`, rounded
+    up to thousandths. Empty: 0.1, the default of Kubernetes.
+    """
     def __init__(
         self,
         *,
@@ -1606,8 +1953,9 @@ class HpaTarget(google.protobuf.message.Message):
         container: builtins.str = ...,
         percent: builtins.int = ...,
         usage: builtins.str = ...,
+        tolerance: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["container", b"container", "origin", b"origin", "percent", b"percent", "resource", b"resource", "usage", b"usage"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["container", b"container", "origin", b"origin", "percent", b"percent", "resource", b"resource", "tolerance", b"tolerance", "usage", b"usage"]) -> None: ...
 
 global___HpaTarget = HpaTarget
 
@@ -1653,6 +2001,205 @@ class ContainerSizing(google.protobuf.message.Message):
 global___ContainerSizing = ContainerSizing
 
 @typing.final
+class ResizeHistory(google.protobuf.message.Message):
+    """The facts that the frequency limits, the originals and the wait after a CPU limit's removal need,
+    as they stand once a patch is applied.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    @typing.final
+    class Container(google.protobuf.message.Message):
+        """What to remember of one container."""
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: builtins.int
+        ORIGINAL_FIELD_NUMBER: builtins.int
+        CPU_LIMIT_REMOVE_TIME_FIELD_NUMBER: builtins.int
+        name: builtins.str
+        """The container's name. Always set."""
+        @property
+        def original(self) -> global___ResourceValues:
+            """Its `original`: the one given, and else the current value of each field that changes."""
+
+        @property
+        def cpu_limit_remove_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
+            """Its `cpu_limit_remove_time`: now if the patch removes the limit, and else the one given."""
+
+        def __init__(
+            self,
+            *,
+            name: builtins.str = ...,
+            original: global___ResourceValues | None = ...,
+            cpu_limit_remove_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        ) -> None: ...
+        def HasField(self, field_name: typing.Literal["cpu_limit_remove_time", b"cpu_limit_remove_time", "original", b"original"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["cpu_limit_remove_time", b"cpu_limit_remove_time", "name", b"name", "original", b"original"]) -> None: ...
+
+    CONTAINERS_FIELD_NUMBER: builtins.int
+    CHANGES_FIELD_NUMBER: builtins.int
+    RECOMMENDATION_FIELD_NUMBER: builtins.int
+    recommendation: builtins.str
+    """The JSON text of the workload's `kverdict.dev/v1` Recommendation with these facts in it. Create
+    it, or apply it as a JSON merge patch to the one that exists. Empty for a typed request.
+    """
+    @property
+    def containers(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ResizeHistory.Container]:
+        """Each container that has something to remember, by name."""
+
+    @property
+    def changes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ResourceChange]:
+        """The next request's `changes`, oldest first: the patch's own, and the earlier ones that a rule
+        can still count.
+        """
+
+    def __init__(
+        self,
+        *,
+        containers: collections.abc.Iterable[global___ResizeHistory.Container] | None = ...,
+        changes: collections.abc.Iterable[global___ResourceChange] | None = ...,
+        recommendation: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["changes", b"changes", "containers", b"containers", "recommendation", b"recommendation"]) -> None: ...
+
+global___ResizeHistory = ResizeHistory
+
+@typing.final
+class RequestSum(google.protobuf.message.Message):
+    """CPU and memory requests, added up. Each sum stops at the largest int64."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    CPU_MILLICORES_FIELD_NUMBER: builtins.int
+    MEMORY_BYTES_FIELD_NUMBER: builtins.int
+    cpu_millicores: builtins.int
+    """Thousandths of a core, at least 0."""
+    memory_bytes: builtins.int
+    """Bytes, at least 0."""
+    def __init__(
+        self,
+        *,
+        cpu_millicores: builtins.int = ...,
+        memory_bytes: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["cpu_millicores", b"cpu_millicores", "memory_bytes", b"memory_bytes"]) -> None: ...
+
+global___RequestSum = RequestSum
+
+@typing.final
+class RequestTotals(google.protobuf.message.Message):
+    """What one or more workloads request: for each, its pod's total without overhead, times its pods.
+    An unset request adds 0.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    @typing.final
+    class HeldBack(google.protobuf.message.Message):
+        """What one rule holds back. Where several rules hold the same request, each counts the whole gap
+        between its recommended and its effective value, so the entries need not add up to the total.
+        """
+
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        RULE_FIELD_NUMBER: builtins.int
+        SAVINGS_FIELD_NUMBER: builtins.int
+        INCREASES_FIELD_NUMBER: builtins.int
+        WORKLOADS_FIELD_NUMBER: builtins.int
+        rule: builtins.str
+        """The rule's id. Always set, and never that of a note."""
+        workloads: builtins.int
+        """In how many workloads it holds a request, at least 1."""
+        @property
+        def savings(self) -> global___RequestSum:
+            """By how much the requests that it holds stay above the recommendation. Always present."""
+
+        @property
+        def increases(self) -> global___RequestSum:
+            """By how much they stay below it. Always present."""
+
+        def __init__(
+            self,
+            *,
+            rule: builtins.str = ...,
+            savings: global___RequestSum | None = ...,
+            increases: global___RequestSum | None = ...,
+            workloads: builtins.int = ...,
+        ) -> None: ...
+        def HasField(self, field_name: typing.Literal["increases", b"increases", "savings", b"savings"]) -> builtins.bool: ...
+        def ClearField(self, field_name: typing.Literal["increases", b"increases", "rule", b"rule", "savings", b"savings", "workloads", b"workloads"]) -> None: ...
+
+    WORKLOADS_FIELD_NUMBER: builtins.int
+    PODS_FIELD_NUMBER: builtins.int
+    CURRENT_FIELD_NUMBER: builtins.int
+    RECOMMENDED_FIELD_NUMBER: builtins.int
+    EFFECTIVE_FIELD_NUMBER: builtins.int
+    HELD_BACK_FIELD_NUMBER: builtins.int
+    workloads: builtins.int
+    """How many workloads are added up: 1 in a workload's own answer. Those in error are left out."""
+    pods: builtins.int
+    """How many pods they want: the sum of their `replicas`."""
+    @property
+    def current(self) -> global___RequestSum:
+        """With the `current` values. Always present."""
+
+    @property
+    def recommended(self) -> global___RequestSum:
+        """With the `recommended` values. Always present."""
+
+    @property
+    def effective(self) -> global___RequestSum:
+        """With the `effective` values. Always present."""
+
+    @property
+    def held_back(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___RequestTotals.HeldBack]:
+        """The rules that keep a request from its recommended value, largest first: by the larger of the
+        two shares that `savings` has of `current`, then likewise by `increases`, then by id.
+        Empty: every request may be set as recommended.
+        """
+
+    def __init__(
+        self,
+        *,
+        workloads: builtins.int = ...,
+        pods: builtins.int = ...,
+        current: global___RequestSum | None = ...,
+        recommended: global___RequestSum | None = ...,
+        effective: global___RequestSum | None = ...,
+        held_back: collections.abc.Iterable[global___RequestTotals.HeldBack] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["current", b"current", "effective", b"effective", "recommended", b"recommended"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["current", b"current", "effective", b"effective", "held_back", b"held_back", "pods", b"pods", "recommended", b"recommended", "workloads", b"workloads"]) -> None: ...
+
+global___RequestTotals = RequestTotals
+
+@typing.final
+class NamespaceTotals(google.protobuf.message.Message):
+    """The totals of one namespace's workloads."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAMESPACE_FIELD_NUMBER: builtins.int
+    TOTALS_FIELD_NUMBER: builtins.int
+    namespace: builtins.str
+    """The namespace. Always set: a workload that names none counts in `default`."""
+    @property
+    def totals(self) -> global___RequestTotals:
+        """The sum of its workloads' `totals`. Always present."""
+
+    def __init__(
+        self,
+        *,
+        namespace: builtins.str = ...,
+        totals: global___RequestTotals | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["totals", b"totals"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["namespace", b"namespace", "totals", b"totals"]) -> None: ...
+
+global___NamespaceTotals = NamespaceTotals
+
+@typing.final
 class Restriction(google.protobuf.message.Message):
     """One rule that fired."""
 
@@ -1668,6 +2215,8 @@ class Restriction(google.protobuf.message.Message):
     NEXT_ELIGIBLE_TIME_FIELD_NUMBER: builtins.int
     MESSAGE_FIELD_NUMBER: builtins.int
     REMEDY_FIELD_NUMBER: builtins.int
+    SEVERITY_FIELD_NUMBER: builtins.int
+    COMMANDS_FIELD_NUMBER: builtins.int
     rule: builtins.str
     """The rule's id, such as `system.jvm-heap`. Always set. Programs switch on this."""
     source: global___RestrictionSource.ValueType
@@ -1688,9 +2237,15 @@ class Restriction(google.protobuf.message.Message):
     """What was found, with the actual values. Always set. For people: the wording may change."""
     remedy: builtins.str
     """What a person can do about it. Always set. For people: the wording may change."""
+    severity: kverdict.v1.common_pb2.Severity.ValueType
+    """How much attention it deserves: usually that of its rule. Always set."""
     @property
     def next_eligible_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When this delay ends. Unset: it is no delay, or its end is unknown."""
+
+    @property
+    def commands(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[kverdict.v1.common_pb2.Command]:
+        """The commands with which `remedy` ends. Empty: it suggests none."""
 
     def __init__(
         self,
@@ -1705,8 +2260,10 @@ class Restriction(google.protobuf.message.Message):
         next_eligible_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         message: builtins.str = ...,
         remedy: builtins.str = ...,
+        severity: kverdict.v1.common_pb2.Severity.ValueType = ...,
+        commands: collections.abc.Iterable[kverdict.v1.common_pb2.Command] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["next_eligible_time", b"next_eligible_time"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["container", b"container", "effect", b"effect", "message", b"message", "next_eligible_time", b"next_eligible_time", "origin", b"origin", "remedy", b"remedy", "resource", b"resource", "rule", b"rule", "source", b"source", "threshold", b"threshold"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["commands", b"commands", "container", b"container", "effect", b"effect", "message", b"message", "next_eligible_time", b"next_eligible_time", "origin", b"origin", "remedy", b"remedy", "resource", b"resource", "rule", b"rule", "severity", b"severity", "source", b"source", "threshold", b"threshold"]) -> None: ...
 
 global___Restriction = Restriction

@@ -12,15 +12,17 @@ from google.protobuf.internal import builder as _builder
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from kverdict.v1 import common_pb2 as kverdict_dot_v1_dot_common__pb2
 from kverdict.v1 import mcm_pb2 as kverdict_dot_v1_dot_mcm__pb2
 from kverdict.v1 import phase_pb2 as kverdict_dot_v1_dot_phase__pb2
+from kverdict.v1 import policy_pb2 as kverdict_dot_v1_dot_policy__pb2
 from kverdict.v1 import remediation_pb2 as kverdict_dot_v1_dot_remediation__pb2
 from kverdict.v1 import restrictions_pb2 as kverdict_dot_v1_dot_restrictions__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19kverdict/v1/service.proto\x12\x0bkverdict.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18kverdict/v1/common.proto\x1a\x15kverdict/v1/mcm.proto\x1a\x17kverdict/v1/phase.proto\x1a\x1dkverdict/v1/remediation.proto\x1a\x1ekverdict/v1/restrictions.proto\"M\n\x07Subject\x12\x13\n\x0b\x61pi_version\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x11\n\tnamespace\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\"\x9e\x02\n\x0f\x44\x65\x63isionRequest\x12>\n\x0bremediation\x18\x01 \x01(\x0b\x32\'.kverdict.v1.EvaluateRemediationRequestH\x00\x12>\n\x0cmcm_replicas\x18\x02 \x01(\x0b\x32&.kverdict.v1.ComputeMcmReplicasRequestH\x00\x12?\n\rmachine_phase\x18\x03 \x01(\x0b\x32&.kverdict.v1.DeriveMachinePhaseRequestH\x00\x12?\n\x0crestrictions\x18\x04 \x01(\x0b\x32\'.kverdict.v1.ExplainRestrictionsRequestH\x00\x42\t\n\x07request\"\x95\x03\n\x0e\x44\x65\x63isionResult\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.kverdict.v1.Subject\x12\'\n\x08\x64\x65\x63ision\x18\x02 \x01(\x0e\x32\x15.kverdict.v1.Decision\x12?\n\x0bremediation\x18\x03 \x01(\x0b\x32(.kverdict.v1.EvaluateRemediationResponseH\x00\x12?\n\x0cmcm_replicas\x18\x04 \x01(\x0b\x32\'.kverdict.v1.ComputeMcmReplicasResponseH\x00\x12@\n\rmachine_phase\x18\x05 \x01(\x0b\x32\'.kverdict.v1.DeriveMachinePhaseResponseH\x00\x12@\n\x0crestrictions\x18\x06 \x01(\x0b\x32(.kverdict.v1.ExplainRestrictionsResponseH\x00\x12#\n\x05\x65rror\x18\x07 \x01(\x0b\x32\x12.kverdict.v1.ErrorH\x00\x42\x08\n\x06result\"D\n\x12\x42\x61tchDecideRequest\x12.\n\x08requests\x18\x01 \x03(\x0b\x32\x1c.kverdict.v1.DecisionRequest\"v\n\x13\x42\x61tchDecideResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.kverdict.v1.DecisionResult\x12\x31\n\revaluate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xe7\x01\n\x14\x44\x65\x63ideObjectsRequest\x12\x11\n\tdocuments\x18\x01 \x03(\t\x12\'\n\x03now\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0enodes_complete\x18\x03 \x01(\x08\x12(\n\tdecisions\x18\x04 \x03(\x0e\x32\x15.kverdict.v1.Decision\x12\x12\n\nnamespaces\x18\x05 \x03(\t\x12\r\n\x05names\x18\x06 \x03(\t\x12\x1b\n\x0e\x64ocument_count\x18\x07 \x01(\x03H\x00\x88\x01\x01\x42\x11\n\x0f_document_count\"\xa0\x01\n\x15\x44\x65\x63ideObjectsResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.kverdict.v1.DecisionResult\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.kverdict.v1.Finding\x12\x31\n\revaluate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp*\x90\x01\n\x08\x44\x65\x63ision\x12\x18\n\x14\x44\x45\x43ISION_UNSPECIFIED\x10\x00\x12\x18\n\x14\x44\x45\x43ISION_REMEDIATION\x10\x01\x12\x19\n\x15\x44\x45\x43ISION_MCM_REPLICAS\x10\x02\x12\x1a\n\x16\x44\x45\x43ISION_MACHINE_PHASE\x10\x03\x12\x19\n\x15\x44\x45\x43ISION_RESTRICTIONS\x10\x04\x32\xff\x04\n\x0f\x44\x65\x63isionService\x12m\n\x13\x45valuateRemediation\x12\'.kverdict.v1.EvaluateRemediationRequest\x1a(.kverdict.v1.EvaluateRemediationResponse\"\x03\x90\x02\x01\x12j\n\x12\x43omputeMcmReplicas\x12&.kverdict.v1.ComputeMcmReplicasRequest\x1a\'.kverdict.v1.ComputeMcmReplicasResponse\"\x03\x90\x02\x01\x12j\n\x12\x44\x65riveMachinePhase\x12&.kverdict.v1.DeriveMachinePhaseRequest\x1a\'.kverdict.v1.DeriveMachinePhaseResponse\"\x03\x90\x02\x01\x12m\n\x13\x45xplainRestrictions\x12\'.kverdict.v1.ExplainRestrictionsRequest\x1a(.kverdict.v1.ExplainRestrictionsResponse\"\x03\x90\x02\x01\x12U\n\x0b\x42\x61tchDecide\x12\x1f.kverdict.v1.BatchDecideRequest\x1a .kverdict.v1.BatchDecideResponse\"\x03\x90\x02\x01\x12_\n\rDecideObjects\x12!.kverdict.v1.DecideObjectsRequest\x1a\".kverdict.v1.DecideObjectsResponse\"\x03\x90\x02\x01(\x01\x30\x01\x42/Z-kverdict.dev/clients/go/kverdictv1;kverdictv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19kverdict/v1/service.proto\x12\x0bkverdict.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18kverdict/v1/common.proto\x1a\x15kverdict/v1/mcm.proto\x1a\x17kverdict/v1/phase.proto\x1a\x18kverdict/v1/policy.proto\x1a\x1dkverdict/v1/remediation.proto\x1a\x1ekverdict/v1/restrictions.proto\"M\n\x07Subject\x12\x13\n\x0b\x61pi_version\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x11\n\tnamespace\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\"\x9e\x02\n\x0f\x44\x65\x63isionRequest\x12>\n\x0bremediation\x18\x01 \x01(\x0b\x32\'.kverdict.v1.EvaluateRemediationRequestH\x00\x12>\n\x0cmcm_replicas\x18\x02 \x01(\x0b\x32&.kverdict.v1.ComputeMcmReplicasRequestH\x00\x12?\n\rmachine_phase\x18\x03 \x01(\x0b\x32&.kverdict.v1.DeriveMachinePhaseRequestH\x00\x12?\n\x0crestrictions\x18\x04 \x01(\x0b\x32\'.kverdict.v1.ExplainRestrictionsRequestH\x00\x42\t\n\x07request\"\xc9\x03\n\x0e\x44\x65\x63isionResult\x12%\n\x07subject\x18\x01 \x01(\x0b\x32\x14.kverdict.v1.Subject\x12\'\n\x08\x64\x65\x63ision\x18\x02 \x01(\x0e\x32\x15.kverdict.v1.Decision\x12?\n\x0bremediation\x18\x03 \x01(\x0b\x32(.kverdict.v1.EvaluateRemediationResponseH\x00\x12?\n\x0cmcm_replicas\x18\x04 \x01(\x0b\x32\'.kverdict.v1.ComputeMcmReplicasResponseH\x00\x12@\n\rmachine_phase\x18\x05 \x01(\x0b\x32\'.kverdict.v1.DeriveMachinePhaseResponseH\x00\x12@\n\x0crestrictions\x18\x06 \x01(\x0b\x32(.kverdict.v1.ExplainRestrictionsResponseH\x00\x12\x32\n\rpolicy_review\x18\x08 \x01(\x0b\x32\x19.kverdict.v1.PolicyReviewH\x00\x12#\n\x05\x65rror\x18\x07 \x01(\x0b\x32\x12.kverdict.v1.ErrorH\x00\x42\x08\n\x06result\"D\n\x12\x42\x61tchDecideRequest\x12.\n\x08requests\x18\x01 \x03(\x0b\x32\x1c.kverdict.v1.DecisionRequest\"v\n\x13\x42\x61tchDecideResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.kverdict.v1.DecisionResult\x12\x31\n\revaluate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xe6\x02\n\x14\x44\x65\x63ideObjectsRequest\x12\x11\n\tdocuments\x18\x01 \x03(\t\x12\'\n\x03now\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0enodes_complete\x18\x03 \x01(\x08\x12(\n\tdecisions\x18\x04 \x03(\x0e\x32\x15.kverdict.v1.Decision\x12\x12\n\nnamespaces\x18\x05 \x03(\t\x12\r\n\x05names\x18\x06 \x03(\t\x12\x1b\n\x0e\x64ocument_count\x18\x07 \x01(\x03H\x00\x88\x01\x01\x12\x14\n\x0c\x61ll_subjects\x18\x08 \x01(\x08\x12.\n\x0bstuck_after\x18\t \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x37\n\x14\x64\x65letion_stuck_after\x18\n \x01(\x0b\x32\x19.google.protobuf.DurationB\x11\n\x0f_document_count\"\x84\x02\n\x15\x44\x65\x63ideObjectsResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.kverdict.v1.DecisionResult\x12&\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.kverdict.v1.Finding\x12\x31\n\revaluate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x36\n\x10namespace_totals\x18\x04 \x03(\x0b\x32\x1c.kverdict.v1.NamespaceTotals\x12*\n\x06totals\x18\x05 \x01(\x0b\x32\x1a.kverdict.v1.RequestTotals*\xa5\x01\n\x08\x44\x65\x63ision\x12\x18\n\x14\x44\x45\x43ISION_UNSPECIFIED\x10\x00\x12\x18\n\x14\x44\x45\x43ISION_REMEDIATION\x10\x01\x12\x19\n\x15\x44\x45\x43ISION_MCM_REPLICAS\x10\x02\x12\x1a\n\x16\x44\x45\x43ISION_MACHINE_PHASE\x10\x03\x12\x19\n\x15\x44\x45\x43ISION_RESTRICTIONS\x10\x04\x12\x13\n\x0f\x44\x45\x43ISION_POLICY\x10\x05\x32\xff\x04\n\x0f\x44\x65\x63isionService\x12m\n\x13\x45valuateRemediation\x12\'.kverdict.v1.EvaluateRemediationRequest\x1a(.kverdict.v1.EvaluateRemediationResponse\"\x03\x90\x02\x01\x12j\n\x12\x43omputeMcmReplicas\x12&.kverdict.v1.ComputeMcmReplicasRequest\x1a\'.kverdict.v1.ComputeMcmReplicasResponse\"\x03\x90\x02\x01\x12j\n\x12\x44\x65riveMachinePhase\x12&.kverdict.v1.DeriveMachinePhaseRequest\x1a\'.kverdict.v1.DeriveMachinePhaseResponse\"\x03\x90\x02\x01\x12m\n\x13\x45xplainRestrictions\x12\'.kverdict.v1.ExplainRestrictionsRequest\x1a(.kverdict.v1.ExplainRestrictionsResponse\"\x03\x90\x02\x01\x12U\n\x0b\x42\x61tchDecide\x12\x1f.kverdict.v1.BatchDecideRequest\x1a .kverdict.v1.BatchDecideResponse\"\x03\x90\x02\x01\x12_\n\rDecideObjects\x12!.kverdict.v1.DecideObjectsRequest\x1a\".kverdict.v1.DecideObjectsResponse\"\x03\x90\x02\x01(\x01\x30\x01\x42/Z-kverdict.dev/clients/go/kverdictv1;kverdictv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,22 +42,22 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_DECISIONSERVICE'].methods_by_name['BatchDecide']._serialized_options = b'\220\002\001'
   _globals['_DECISIONSERVICE'].methods_by_name['DecideObjects']._options = None
   _globals['_DECISIONSERVICE'].methods_by_name['DecideObjects']._serialized_options = b'\220\002\001'
-  _globals['_DECISION']._serialized_start=1576
-  _globals['_DECISION']._serialized_end=1720
-  _globals['_SUBJECT']._serialized_start=212
-  _globals['_SUBJECT']._serialized_end=289
-  _globals['_DECISIONREQUEST']._serialized_start=292
-  _globals['_DECISIONREQUEST']._serialized_end=578
-  _globals['_DECISIONRESULT']._serialized_start=581
-  _globals['_DECISIONRESULT']._serialized_end=986
-  _globals['_BATCHDECIDEREQUEST']._serialized_start=988
-  _globals['_BATCHDECIDEREQUEST']._serialized_end=1056
-  _globals['_BATCHDECIDERESPONSE']._serialized_start=1058
-  _globals['_BATCHDECIDERESPONSE']._serialized_end=1176
-  _globals['_DECIDEOBJECTSREQUEST']._serialized_start=1179
-  _globals['_DECIDEOBJECTSREQUEST']._serialized_end=1410
-  _globals['_DECIDEOBJECTSRESPONSE']._serialized_start=1413
-  _globals['_DECIDEOBJECTSRESPONSE']._serialized_end=1573
-  _globals['_DECISIONSERVICE']._serialized_start=1723
-  _globals['_DECISIONSERVICE']._serialized_end=2362
+  _globals['_DECISION']._serialized_start=1913
+  _globals['_DECISION']._serialized_end=2078
+  _globals['_SUBJECT']._serialized_start=270
+  _globals['_SUBJECT']._serialized_end=347
+  _globals['_DECISIONREQUEST']._serialized_start=350
+  _globals['_DECISIONREQUEST']._serialized_end=636
+  _globals['_DECISIONRESULT']._serialized_start=639
+  _globals['_DECISIONRESULT']._serialized_end=1096
+  _globals['_BATCHDECIDEREQUEST']._serialized_start=1098
+  _globals['_BATCHDECIDEREQUEST']._serialized_end=1166
+  _globals['_BATCHDECIDERESPONSE']._serialized_start=1168
+  _globals['_BATCHDECIDERESPONSE']._serialized_end=1286
+  _globals['_DECIDEOBJECTSREQUEST']._serialized_start=1289
+  _globals['_DECIDEOBJECTSREQUEST']._serialized_end=1647
+  _globals['_DECIDEOBJECTSRESPONSE']._serialized_start=1650
+  _globals['_DECIDEOBJECTSRESPONSE']._serialized_end=1910
+  _globals['_DECISIONSERVICE']._serialized_start=2081
+  _globals['_DECISIONSERVICE']._serialized_end=2720
 # @@protoc_insertion_point(module_scope)

@@ -6,6 +6,7 @@ The service, and the messages of its two calls that carry many decisions."""
 import builtins
 import collections.abc
 import google.protobuf.descriptor
+import google.protobuf.duration_pb2
 import google.protobuf.internal.containers
 import google.protobuf.internal.enum_type_wrapper
 import google.protobuf.message
@@ -13,6 +14,7 @@ import google.protobuf.timestamp_pb2
 import kverdict.v1.common_pb2
 import kverdict.v1.mcm_pb2
 import kverdict.v1.phase_pb2
+import kverdict.v1.policy_pb2
 import kverdict.v1.remediation_pb2
 import kverdict.v1.restrictions_pb2
 import sys
@@ -41,9 +43,11 @@ class _DecisionEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     """DeriveMachinePhase, whose subject is a Machine."""
     DECISION_RESTRICTIONS: _Decision.ValueType  # 4
     """ExplainRestrictions, whose subject is a workload."""
+    DECISION_POLICY: _Decision.ValueType  # 5
+    """The review of health checks in manifests. DecideObjects makes it only when asked for it."""
 
 class Decision(_Decision, metaclass=_DecisionEnumTypeWrapper):
-    """One of the four questions."""
+    """One of the questions."""
 
 DECISION_UNSPECIFIED: Decision.ValueType  # 0
 """None. Not valid as a filter."""
@@ -55,6 +59,8 @@ DECISION_MACHINE_PHASE: Decision.ValueType  # 3
 """DeriveMachinePhase, whose subject is a Machine."""
 DECISION_RESTRICTIONS: Decision.ValueType  # 4
 """ExplainRestrictions, whose subject is a workload."""
+DECISION_POLICY: Decision.ValueType  # 5
+"""The review of health checks in manifests. DecideObjects makes it only when asked for it."""
 global___Decision = Decision
 
 @typing.final
@@ -139,6 +145,7 @@ class DecisionResult(google.protobuf.message.Message):
     MCM_REPLICAS_FIELD_NUMBER: builtins.int
     MACHINE_PHASE_FIELD_NUMBER: builtins.int
     RESTRICTIONS_FIELD_NUMBER: builtins.int
+    POLICY_REVIEW_FIELD_NUMBER: builtins.int
     ERROR_FIELD_NUMBER: builtins.int
     decision: global___Decision.ValueType
     """The question asked, also when it failed. Unspecified only for a batch item that asked none."""
@@ -163,6 +170,10 @@ class DecisionResult(google.protobuf.message.Message):
         """As from ExplainRestrictions."""
 
     @property
+    def policy_review(self) -> kverdict.v1.policy_pb2.PolicyReview:
+        """The policy review. It is never in a batch."""
+
+    @property
     def error(self) -> kverdict.v1.common_pb2.Error:
         """Why there is no answer."""
 
@@ -175,11 +186,12 @@ class DecisionResult(google.protobuf.message.Message):
         mcm_replicas: kverdict.v1.mcm_pb2.ComputeMcmReplicasResponse | None = ...,
         machine_phase: kverdict.v1.phase_pb2.DeriveMachinePhaseResponse | None = ...,
         restrictions: kverdict.v1.restrictions_pb2.ExplainRestrictionsResponse | None = ...,
+        policy_review: kverdict.v1.policy_pb2.PolicyReview | None = ...,
         error: kverdict.v1.common_pb2.Error | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["error", b"error", "machine_phase", b"machine_phase", "mcm_replicas", b"mcm_replicas", "remediation", b"remediation", "restrictions", b"restrictions", "result", b"result", "subject", b"subject"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["decision", b"decision", "error", b"error", "machine_phase", b"machine_phase", "mcm_replicas", b"mcm_replicas", "remediation", b"remediation", "restrictions", b"restrictions", "result", b"result", "subject", b"subject"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["result", b"result"]) -> typing.Literal["remediation", "mcm_replicas", "machine_phase", "restrictions", "error"] | None: ...
+    def HasField(self, field_name: typing.Literal["error", b"error", "machine_phase", b"machine_phase", "mcm_replicas", b"mcm_replicas", "policy_review", b"policy_review", "remediation", b"remediation", "restrictions", b"restrictions", "result", b"result", "subject", b"subject"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["decision", b"decision", "error", b"error", "machine_phase", b"machine_phase", "mcm_replicas", b"mcm_replicas", "policy_review", b"policy_review", "remediation", b"remediation", "restrictions", b"restrictions", "result", b"result", "subject", b"subject"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["result", b"result"]) -> typing.Literal["remediation", "mcm_replicas", "machine_phase", "restrictions", "policy_review", "error"] | None: ...
 
 global___DecisionResult = DecisionResult
 
@@ -234,7 +246,7 @@ global___BatchDecideResponse = BatchDecideResponse
 
 @typing.final
 class DecideObjectsRequest(google.protobuf.message.Message):
-    """A part of a dump. Only the first message may set `now`, `nodes_complete` and the filters."""
+    """A part of a dump. Later messages than the first may set only `documents` and `document_count`."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -245,6 +257,9 @@ class DecideObjectsRequest(google.protobuf.message.Message):
     NAMESPACES_FIELD_NUMBER: builtins.int
     NAMES_FIELD_NUMBER: builtins.int
     DOCUMENT_COUNT_FIELD_NUMBER: builtins.int
+    ALL_SUBJECTS_FIELD_NUMBER: builtins.int
+    STUCK_AFTER_FIELD_NUMBER: builtins.int
+    DELETION_STUCK_AFTER_FIELD_NUMBER: builtins.int
     nodes_complete: builtins.bool
     """The dump holds every Node of its cluster, so a Node that is absent has been deleted. False: an
     absent Node may only have been left out, and no machine is condemned for it.
@@ -253,6 +268,10 @@ class DecideObjectsRequest(google.protobuf.message.Message):
     """How many documents the whole call holds. If another number arrives the call fails with
     DATA_LOSS, so that objects lost on the way are never taken as deleted. Set it in every message
     that you can, as any may be the lost one. Unset in all: not checked.
+    """
+    all_subjects: builtins.bool
+    """Also decide the kinds of subject that are passed over by default, such as a MachineSet that is
+    short of replicas. Later releases may add to them. False: the subjects stay the same for good.
     """
     @property
     def documents(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
@@ -267,7 +286,7 @@ class DecideObjectsRequest(google.protobuf.message.Message):
 
     @property
     def decisions(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[global___Decision.ValueType]:
-        """Make only these decisions. Empty: all."""
+        """Make only these decisions. Empty: all but `DECISION_POLICY`."""
 
     @property
     def namespaces(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
@@ -276,6 +295,14 @@ class DecideObjectsRequest(google.protobuf.message.Message):
     @property
     def names(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Decide only subjects with these names. Empty: all. Companions are never filtered."""
+
+    @property
+    def stuck_after(self) -> google.protobuf.duration_pb2.Duration:
+        """A Machine that has waited this long is stuck. Positive. Unset: 1 hour."""
+
+    @property
+    def deletion_stuck_after(self) -> google.protobuf.duration_pb2.Duration:
+        """A deletion that has taken this long is stuck. Positive. Unset: 6 hours."""
 
     def __init__(
         self,
@@ -287,9 +314,12 @@ class DecideObjectsRequest(google.protobuf.message.Message):
         namespaces: collections.abc.Iterable[builtins.str] | None = ...,
         names: collections.abc.Iterable[builtins.str] | None = ...,
         document_count: builtins.int | None = ...,
+        all_subjects: builtins.bool = ...,
+        stuck_after: google.protobuf.duration_pb2.Duration | None = ...,
+        deletion_stuck_after: google.protobuf.duration_pb2.Duration | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_document_count", b"_document_count", "document_count", b"document_count", "now", b"now"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_document_count", b"_document_count", "decisions", b"decisions", "document_count", b"document_count", "documents", b"documents", "names", b"names", "namespaces", b"namespaces", "nodes_complete", b"nodes_complete", "now", b"now"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_document_count", b"_document_count", "deletion_stuck_after", b"deletion_stuck_after", "document_count", b"document_count", "now", b"now", "stuck_after", b"stuck_after"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_document_count", b"_document_count", "all_subjects", b"all_subjects", "decisions", b"decisions", "deletion_stuck_after", b"deletion_stuck_after", "document_count", b"document_count", "documents", b"documents", "names", b"names", "namespaces", b"namespaces", "nodes_complete", b"nodes_complete", "now", b"now", "stuck_after", b"stuck_after"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_document_count", b"_document_count"]) -> typing.Literal["document_count"] | None: ...
 
 global___DecideObjectsRequest = DecideObjectsRequest
@@ -303,6 +333,8 @@ class DecideObjectsResponse(google.protobuf.message.Message):
     RESULTS_FIELD_NUMBER: builtins.int
     WARNINGS_FIELD_NUMBER: builtins.int
     EVALUATE_TIME_FIELD_NUMBER: builtins.int
+    NAMESPACE_TOTALS_FIELD_NUMBER: builtins.int
+    TOTALS_FIELD_NUMBER: builtins.int
     @property
     def results(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___DecisionResult]:
         """One for each subject, sorted by kind, namespace, name and API version. Empty: no subject."""
@@ -315,14 +347,28 @@ class DecideObjectsResponse(google.protobuf.message.Message):
     def evaluate_time(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """The evaluation time. Set in every message."""
 
+    @property
+    def namespace_totals(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[kverdict.v1.restrictions_pb2.NamespaceTotals]:
+        """For each namespace with a right-sizing answer among `results`, the sum of those answers'
+        `totals`, sorted by namespace. Each namespace is in one message. Empty: there is none.
+        """
+
+    @property
+    def totals(self) -> kverdict.v1.restrictions_pb2.RequestTotals:
+        """The sum of all `namespace_totals` of the whole answer. It is set in the last message only, and
+        only if there are any.
+        """
+
     def __init__(
         self,
         *,
         results: collections.abc.Iterable[global___DecisionResult] | None = ...,
         warnings: collections.abc.Iterable[kverdict.v1.common_pb2.Finding] | None = ...,
         evaluate_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        namespace_totals: collections.abc.Iterable[kverdict.v1.restrictions_pb2.NamespaceTotals] | None = ...,
+        totals: kverdict.v1.restrictions_pb2.RequestTotals | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "results", b"results", "warnings", b"warnings"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "totals", b"totals"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "namespace_totals", b"namespace_totals", "results", b"results", "totals", b"totals", "warnings", b"warnings"]) -> None: ...
 
 global___DecideObjectsResponse = DecideObjectsResponse
