@@ -86,6 +86,18 @@
     restrictions: {patch: null, podPatches: null, history: null, proposedPodPatches: {web-1: *body}}
 
 - <<: *at
+  name: in-place-is-withheld-in-doubt
+  why: A page of LimitRanges is missing, so nothing is given to apply or to store.
+  objects:
+  - *deployment
+  - *halve
+  - *cluster
+  - *in-place
+  - *pod
+  - {apiVersion: v1, kind: LimitRangeList, metadata: {continue: more}, items: []}
+  expect: *only-proposed
+
+- <<: *at
   name: in-place-waits-with-the-patch
   why: A delayed change is only proposed for the pods too.
   objects:
