@@ -10,7 +10,7 @@ from kubernetes import config, dynamic
 
 import crds
 import workloads
-from kube import manifest
+from kube import JSON_PATCH, manifest
 from processes import Process, free_ports, run
 from support.binary import ROOT
 from support.server import Server
@@ -75,6 +75,33 @@ def test_applies_patches_and_records_each_restriction_once(
         )
         assert all("512Mi" in event["message"] for event in events)
     assert "applied" not in done.stderr
+
+
+@pytest.mark.parametrize("source", ["Recommendation", "VerticalPodAutoscaler"])
+def test_shrinks_once_in_an_interval_and_grows_back(cluster, namespace, one_pass, source):
+    cluster.create(workloads.automate_everything())
+    cluster.create(
+        manifest("v1", "Node", "a", status={"allocatable": {"cpu": "8", "memory": "8Gi"}})
+    )
+    pod_spec = {"containers": [workloads.container("app", **BEFORE)]}
+    web = cluster.create(workloads.workload("Deployment", "web", namespace, pod_spec))
+    stored = workloads.recommendation(web, [{"name": "app"}])
+    vpa = manifest("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "web", namespace)
+    vpa["spec"] = {"targetRef": stored["spec"]["targetRef"], "updatePolicy": {"updateMode": "Off"}}
+    cluster.create(stored if source == "Recommendation" else vpa)
+
+    def cpu_after_recommending(cpu):
+        if source == "Recommendation":
+            add = {"op": "add", "path": "/spec/containers/0/requests", "value": {"cpu": cpu}}
+            cluster.patch(stored, [add], JSON_PATCH)
+        else:
+            target = {"containerName": "app", "target": {"cpu": cpu}}
+            cluster.set_status(vpa, {"recommendation": {"containerRecommendations": [target]}})
+        done = one_pass()
+        assert done.returncode == 0, done.stderr
+        return resources(cluster, web)["requests"]["cpu"]
+
+    assert [cpu_after_recommending(cpu) for cpu in ("500m", "250m", "2")] == ["500m", "500m", "1"]
 
 
 def test_a_bad_recommendation_fails_alone(cluster, create_workload, one_pass):

@@ -1,7 +1,8 @@
 """Applies as much of each recommendation as kverdict allows, and records the rest as Events.
 
 Recommendations come from VerticalPodAutoscalers, and from Recommendations where the cluster stores
-them. Only a workload whose automation is enabled gets a patch.
+them. Only a workload whose automation is enabled gets a patch. The history that the limits on
+frequency need is kept in the Recommendations, so install deploy/crds/recommendations.yaml.
 """
 
 import argparse
@@ -74,6 +75,9 @@ class RightSizer:
             try:
                 answer = result.restrictions
                 if answer.patch:
+                    # The history goes first, so the dry run keeps a refused patch out of it.
+                    self.apply(by_name[kind, name], answer, dry_run="All")
+                    self.remember(json.loads(answer.history.recommendation))
                     self.apply(by_name[kind, name], answer)
                     log.info("%s/%s: applied %s", kind, name, answer.patch)
                 for restriction in answer.restrictions:
@@ -95,7 +99,20 @@ class RightSizer:
                         raise
         return objects
 
-    def apply(self, workload: Object, answer: v1.ExplainRestrictionsResponse) -> None:
+    def remember(self, recommendation: Object) -> None:
+        target = "kverdict.dev/v1", "Recommendation"
+        try:
+            if "resourceVersion" in recommendation["metadata"]:
+                merge = "application/merge-patch+json"
+                self.call("patch", *target, body=recommendation, content_type=merge)
+            else:
+                self.call("create", *target, body=recommendation)
+        except ResourceNotFoundError:
+            log.warning("the cluster stores no Recommendations, so no limit on frequency holds")
+
+    def apply(
+        self, workload: Object, answer: v1.ExplainRestrictionsResponse, dry_run: str | None = None
+    ) -> None:
         # With the version that was judged, the API server refuses to patch a newer workload.
         metadata = workload["metadata"]
         version = metadata["resourceVersion"]
@@ -107,7 +124,8 @@ class RightSizer:
             content_type = "application/strategic-merge-patch+json"
             patch["metadata"] = {"resourceVersion": version}
         target = workload["apiVersion"], workload["kind"]
-        self.call("patch", *target, name=metadata["name"], body=patch, content_type=content_type)
+        options = {"name": metadata["name"], "content_type": content_type, "dry_run": dry_run}
+        self.call("patch", *target, body=patch, **options)
 
     def record(self, workload: Object, restriction: v1.Restriction) -> None:
         """Keeps one Event for each restriction, however many passes see it."""

@@ -1,8 +1,12 @@
-"""Schemaless definitions of the custom kinds that the tests store.
+"""The custom kinds that the tests store: ours as it is shipped, and the others without a schema.
 
 An object of a kind with two versions is served under both, with no conversion of its fields: read
 it in the version that it was written in. The first version is the preferred one.
 """
+
+import yaml
+
+from support.binary import ROOT
 
 _CAPI = ["v1beta2", "v1beta1"]
 
@@ -22,7 +26,6 @@ _KINDS = [
     ("argoproj.io", "Rollout", ["v1alpha1"], True),
     ("autoscaling.k8s.io", "VerticalPodAutoscaler", ["v1"], True),
     ("metrics.k8s.io", "PodMetrics", ["v1beta1"], True),
-    ("kverdict.dev", "Recommendation", ["v1"], True),
     ("perfectscale.io", "ClusterAutomationConfig", ["v1"], False),
     ("perfectscale.io", "NamespaceAutomationConfig", ["v1"], True),
     ("perfectscale.io", "WorkloadAutomationConfig", ["v1"], True),
@@ -60,7 +63,8 @@ def definition(group, kind, versions, namespaced=True):
     }
 
 
-ALL = [definition(*row) for row in _KINDS]
+_OURS = yaml.safe_load((ROOT / "deploy/crds/recommendations.yaml").read_text())
+ALL = [_OURS, *(definition(*row) for row in _KINDS)]
 
 
 def only(*kinds):
