@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -10,7 +11,7 @@
 #include "terminal/exit_status.h"
 #include "terminal/terminal.h"
 #include "values/finding.h"
-#include "values/text.h"
+#include "values/json_writer.h"
 
 namespace kverdict::cli {
 namespace {
@@ -29,19 +30,15 @@ std::string AsText(const Rules& rules) {
 }
 
 std::string AsJson(const Rules& rules) {
-  std::string out;
+  JsonWriter json(JsonWriter::Layout::kIndented);
+  json.BeginArray();
   for (const Rule* rule : rules) {
-    out += out.empty() ? "[\n {\n  \"id\": " : ",\n {\n  \"id\": ";
-    AppendJsonString(out, rule->id);
-    out += ",\n  \"severity\": ";
-    AppendJsonString(out, SeverityName(rule->severity));
-    out += ",\n  \"summary\": ";
-    AppendJsonString(out, rule->summary);
-    out += ",\n  \"remedy\": ";
-    AppendJsonString(out, RemedyText(*rule));
-    out += "\n }";
+    json.BeginObject().Key("id").String(rule->id);
+    json.Key("severity").String(SeverityName(rule->severity));
+    json.Key("summary").String(rule->summary);
+    json.Key("remedy").String(RemedyText(*rule)).End();
   }
-  return out + "\n]\n";
+  return std::move(json).Take() + "\n";
 }
 
 std::string MarkdownCell(absl::string_view text) {

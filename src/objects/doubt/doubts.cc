@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "values/json_writer.h"
 #include "values/text.h"
 
 namespace kverdict::kube {
@@ -85,19 +86,12 @@ Doubt DoubtAbout(const Object& object, std::string reason, std::string remedy) {
 }
 
 std::string ToDocument(const Doubt& doubt) {
-  std::string json = absl::StrCat(R"({"apiVersion":")", kDoubtApiVersion, R"(","kind":")",
-                                  kDoubtKind, R"(","spec":)");
-  const auto add = [&json](absl::string_view opening, const std::string& value) {
-    absl::StrAppend(&json, opening);
-    AppendJsonString(json, value);
-  };
-  add(R"({"group":)", doubt.group);
-  add(R"(,"kind":)", doubt.kind);
-  add(R"(,"namespace":)", doubt.namespace_name);
-  add(R"(,"name":)", doubt.name);
-  add(R"(,"reason":)", doubt.reason);
-  add(R"(,"remedy":)", doubt.remedy);
-  return json + "}}";
+  JsonWriter json;
+  json.BeginObject().Key("apiVersion").String(kDoubtApiVersion).Key("kind").String(kDoubtKind);
+  json.Key("spec").BeginObject().Key("group").String(doubt.group).Key("kind").String(doubt.kind);
+  json.Key("namespace").String(doubt.namespace_name).Key("name").String(doubt.name);
+  json.Key("reason").String(doubt.reason).Key("remedy").String(doubt.remedy);
+  return std::move(json).Take();
 }
 
 std::string DoubtMessage(const Doubt& doubt, absl::string_view consequence) {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "values/text.h"
+#include "values/json_writer.h"
 
 namespace kverdict::restrictions {
 namespace {
@@ -19,11 +19,6 @@ struct Section {
 constexpr std::array<Section, 2> kSections = {{{"limits", LimitOf}, {"requests", RequestOf}}};
 
 absl::string_view ListName(bool init) { return init ? "initContainers" : "containers"; }
-
-// Starts the next member or element of the JSON object or array that is open at the end of `out`.
-void Separate(std::string& out) {
-  if (out.back() != '{' && out.back() != '[') out += ',';
-}
 
 // What a patch does to one container.
 struct Edit {
@@ -60,57 +55,49 @@ void ForEachEdit(const Evaluation& run, Values Container::* target, bool init, V
   }
 }
 
-void AppendMergeSection(std::string& out, const Edit& edit, const Section& section) {
-  Separate(out);
-  absl::StrAppend(&out, "\"", section.name, "\":{");
+void WriteMergeSection(JsonWriter& json, const Edit& edit, const Section& section) {
+  json.Key(section.name).BeginObject();
   for (const Resource resource : kResources) {
     const Field field = section.field_of(resource);
     if (!edit.Writes(field)) continue;
-    Separate(out);
-    absl::StrAppend(&out, "\"", KeyOf(resource), "\":");
+    json.Key(KeyOf(resource));
     if (edit.target[field]) {
-      absl::StrAppend(&out, "\"", AmountText(resource, edit.target[field]), "\"");
+      json.String(AmountText(resource, edit.target[field]));
     } else {
-      out += "null";
+      json.Null();
     }
   }
-  out += '}';
+  json.End();
 }
 
-void AppendMergeContainer(std::string& out, const Edit& edit) {
-  Separate(out);
-  out += R"({"name":)";
-  AppendJsonString(out, edit.container.name());
-  out += R"(,"resources":{)";
+void WriteMergeContainer(JsonWriter& json, const Edit& edit) {
+  json.BeginObject().Key("name").String(edit.container.name()).Key("resources").BeginObject();
   for (const Section& section : kSections) {
-    if (edit.Writes(section)) AppendMergeSection(out, edit, section);
+    if (edit.Writes(section)) WriteMergeSection(json, edit, section);
   }
-  out += "}}";
+  json.End().End();
 }
 
 std::string StrategicMergePatch(const Evaluation& run, Values Container::* target) {
-  const bool cron_job = run.Is(v1::WORKLOAD_KIND_CRON_JOB);
-  std::string out;
-  out.reserve(256);
-  if (cron_job) out += R"({"spec":{"jobTemplate":)";
-  out += R"({"spec":{"template":{"spec":{)";
+  JsonWriter json;
+  json.BeginObject().Key("spec").BeginObject();
+  if (run.Is(v1::WORKLOAD_KIND_CRON_JOB)) {
+    json.Key("jobTemplate").BeginObject().Key("spec").BeginObject();
+  }
+  json.Key("template").BeginObject().Key("spec").BeginObject();
   for (const bool init : {false, true}) {
     bool opened = false;
     ForEachEdit(run, target, init, [&](const Edit& edit) {
-      if (!std::exchange(opened, true)) {
-        Separate(out);
-        absl::StrAppend(&out, "\"", ListName(init), "\":[");
-      }
-      AppendMergeContainer(out, edit);
+      if (!std::exchange(opened, true)) json.Key(ListName(init)).BeginArray();
+      WriteMergeContainer(json, edit);
     });
-    if (opened) out += ']';
+    if (opened) json.End();
   }
-  out += cron_job ? "}}}}}}" : "}}}}";
-  return out;
+  return std::move(json).Take();
 }
 
 // The whole map, since `add` replaces it: the template's entries under the edit's.
-void AppendWholeSection(std::string& out, const Edit& edit, const Section& section) {
+void WriteWholeSection(JsonWriter& json, const Edit& edit, const Section& section) {
   std::map<std::string, std::string> entries;
   for (const auto& entry : edit.Written(section.field_of(kCpu)))
     entries[entry.first] = entry.second;
@@ -123,46 +110,36 @@ void AppendWholeSection(std::string& out, const Edit& edit, const Section& secti
       entries.erase(KeyOf(resource));
     }
   }
-  out += '{';
-  for (const auto& [key, value] : entries) {
-    Separate(out);
-    AppendJsonString(out, key);
-    out += ':';
-    AppendJsonString(out, value);
-  }
-  out += '}';
+  json.BeginObject();
+  for (const auto& [key, value] : entries) json.Key(key).String(value);
+  json.End();
 }
 
-void AppendOperations(std::string& out, const Edit& edit) {
+void WriteOperations(JsonWriter& json, const Edit& edit) {
   const Container& container = edit.container;
-  const auto open = [&](absl::string_view operation, absl::string_view key) {
-    Separate(out);
-    absl::StrAppend(&out, R"({"op":")", operation, R"(","path":"/spec/template/spec/)",
-                    ListName(container.in_init_list()), "/", container.template_index, "/", key,
-                    R"(","value":)");
+  const std::string path = absl::StrCat("/spec/template/spec/", ListName(container.in_init_list()),
+                                        "/", container.template_index, "/");
+  const auto begin = [&](absl::string_view operation, absl::string_view key) -> JsonWriter& {
+    json.BeginObject().Key("op").String(operation).Key("path").String(absl::StrCat(path, key));
+    return json.Key("value");
   };
-  open("test", "name");  // Fails the patch if the list has been reordered since.
-  AppendJsonString(out, container.name());
-  out += '}';
-  if (!container.facts->has_resources()) {
-    open("add", "resources");
-    out += "{}}";
-  }
+  // Fails the patch if the list has been reordered since.
+  begin("test", "name").String(container.name()).End();
+  if (!container.facts->has_resources()) begin("add", "resources").BeginObject().End().End();
   for (const Section& section : kSections) {
     if (!edit.Writes(section)) continue;
-    open("add", absl::StrCat("resources/", section.name));
-    AppendWholeSection(out, edit, section);
-    out += '}';
+    WriteWholeSection(begin("add", absl::StrCat("resources/", section.name)), edit, section);
+    json.End();
   }
 }
 
 std::string JsonPatch(const Evaluation& run, Values Container::* target) {
-  std::string out = "[";
+  JsonWriter json;
+  json.BeginArray();
   for (const bool init : {true, false}) {
-    ForEachEdit(run, target, init, [&out](const Edit& edit) { AppendOperations(out, edit); });
+    ForEachEdit(run, target, init, [&json](const Edit& edit) { WriteOperations(json, edit); });
   }
-  out += ']';
-  return out;
+  return std::move(json).Take();
 }
 
 }  // namespace
