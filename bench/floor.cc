@@ -6,11 +6,13 @@
 
 #include <iostream>
 
+#include "base/address.h"
+#include "grpc/library_calls.h"
+#include "grpc/listener.h"
 #include "kverdict/v1/service.grpc.pb.h"
-#include "server/address.h"
-#include "server/listener.h"
-#include "server/metrics.h"
-#include "server/metrics_endpoint.h"
+#include "serve/serve.h"
+#include "telemetry/metrics.h"
+#include "telemetry/metrics_endpoint.h"
 #include "values/errors.h"
 
 namespace kverdict::server {
@@ -44,10 +46,10 @@ absl::Status ServeUntilKilled() {
   const absl::StatusOr<Address> any_port = Address::Parse("127.0.0.1:0");
   if (!any_port.ok()) return any_port.status();
   const ServeOptions options;
-  Metrics metrics;
+  Metrics metrics(grpc::Version(), LibraryMethods());
   MetricsEndpoint endpoint;
   EmptyService service(metrics);
-  Listener listener(options, metrics);
+  Listener listener({options.limits.max_message_bytes, options.max_connection_age}, metrics);
   KVERDICT_RETURN_IF_ERROR(endpoint.Start(*any_port, metrics));
   KVERDICT_RETURN_IF_ERROR(listener.Start(*any_port, grpc::InsecureServerCredentials(), service));
   std::cerr << R"({"listen":")" << listener.address() << R"(","metrics_listen":")"

@@ -18,12 +18,9 @@ add_library(kverdict_stubs STATIC ${stub_sources})
 target_link_libraries(kverdict_stubs PUBLIC kverdict_messages gRPC::grpc++)
 kverdict_reuse_headers(kverdict_stubs kverdict_grpc_headers)
 
-kverdict_layer(decide
-  PATHS decide.h decide.cc status_details.h status_details.cc version.h version.cc
-  PUBLIC kverdict::kverdict)
-set_property(SOURCE version.cc PROPERTY COMPILE_DEFINITIONS KVERDICT_VERSION="${PROJECT_VERSION}")
-
-add_subdirectory(server)
+foreach(part base telemetry tls engine grpc serve)
+  add_subdirectory(${part})
+endforeach()
 
 kverdict_layer(terminal PATHS terminal PUBLIC kverdict_values PRIVATE simdjson::simdjson)
 kverdict_layer(input PATHS input
@@ -38,7 +35,7 @@ kverdict_layer(cli PATHS cli HEADERS kverdict_grpc_headers
   PRIVATE simdjson::simdjson)
 
 add_executable(kverdict main.cc)
-target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_server CLI11::CLI11)
+target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_serve CLI11::CLI11)
 set_target_properties(kverdict PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 kverdict_compile(kverdict)
 add_custom_command(TARGET kverdict POST_BUILD

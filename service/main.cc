@@ -12,14 +12,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "base/version.h"
 #include "cli/commands.h"
 #include "cli/names.h"
 #include "report/formats.h"
-#include "server/flags.h"
-#include "server/serve.h"
+#include "serve/flags.h"
+#include "serve/serve.h"
 #include "terminal/exit_status.h"
 #include "terminal/terminal.h"
-#include "version.h"
 
 namespace kverdict::cli {
 namespace {

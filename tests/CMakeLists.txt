@@ -25,9 +25,7 @@ endforeach()
 kverdict_test(objects kverdict::kverdict)
 if(KVERDICT_BUILD_SERVICE)
   kverdict_test(cli kverdict_input simdjson::simdjson)
-  kverdict_test(server kverdict_server)
-  # Debian's prometheus-cpp adds -pthread, which the precompiled headers were not made with.
-  set_target_properties(server_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  kverdict_test(engine kverdict_engine)
 endif()
 
 # Compiled here for the warnings and the linter; tests/e2e builds it as a user would.

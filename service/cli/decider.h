@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "cli/options.h"
 #include "cli/remote.h"
-#include "decide.h"
+#include "engine/decide.h"
 #include "kverdict/objects.h"
 #include "terminal/exit_status.h"
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "absl/time/time.h"
+#include "engine/limit_options.h"
+#include "tls/tls_options.h"
+
+namespace kverdict::server {
+
+// The settings of `kverdict serve`: one member a flag. docs/operating.md describes each.
+struct ServeOptions {
+  std::string listen = "127.0.0.1:50051";
+  std::string metrics_listen = "127.0.0.1:9464";
+  std::string health_listen;  // Empty: no separate listener for probes.
+
+  TlsOptions tls;
+  bool insecure = false;
+
+  LimitOptions limits;
+
+  absl::Duration drain_delay = absl::ZeroDuration();
+  absl::Duration drain_timeout = absl::Seconds(20);
+  absl::Duration max_connection_age = absl::Minutes(5);  // Zero: no maximum.
+
+  std::string decision_log;  // A path or "stderr". Empty: off.
+};
+
+// Serves until SIGTERM or SIGINT, then drains. Returns the exit status: 0, or 2 after logging why
+// the server could not start. Call it once, before the process has started any thread.
+int Serve(const ServeOptions& options);
+
+}  // namespace kverdict::server

@@ -1,7 +1,0 @@
-#include "version.h"
-
-namespace kverdict::service {
-
-const char* Version() { return KVERDICT_VERSION; }
-
-}  // namespace kverdict::service
