@@ -8,6 +8,7 @@ option(KVERDICT_BUILD_SERVICE "Build the kverdict binary, which needs gRPC" ${PR
 option(KVERDICT_BUILD_TESTS "Build the tests" OFF)
 option(KVERDICT_PRECOMPILE "Precompile the headers of dependencies" OFF)
 option(KVERDICT_SANITIZE "Build with ASan and UBSan, and the fuzzers; needs Clang" OFF)
+option(KVERDICT_SANITIZE_THREADS "Build threads_test with ThreadSanitizer" OFF)
 option(KVERDICT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -26,6 +26,7 @@ kverdict_test(objects kverdict::kverdict)
 if(KVERDICT_BUILD_SERVICE)
   kverdict_test(cli kverdict_input simdjson::simdjson)
   kverdict_test(engine kverdict_engine)
+  add_subdirectory(threads)
 endif()
 
 # Compiled here for the warnings and the linter; tests/e2e builds it as a user would.
