@@ -9,7 +9,11 @@ import pytest
 from support.binary import ROOT
 from support.examples import RPCS
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "tests/README.md"]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), ROOT / "tests/README.md"]
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
 
 
 def shown_commands():
@@ -21,7 +25,7 @@ def shown_commands():
                 while command.endswith("\\"):
                     command = command[:-1] + output.pop(0)
                 if re.match(r"(build/)?kverdict ", command):
-                    yield pytest.param(command, output, id=f"{page.name}: {command}")
+                    yield pytest.param(command, output, id=f"{name_of(page)}: {command}")
 
 
 @pytest.mark.parametrize(("command", "output"), list(shown_commands()))
@@ -44,18 +48,45 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
+def links(page):
+    """The file and the anchor of each link that stays in the repository."""
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.S)
-    for path, anchor in set(re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        yield (page.parent / path).resolve() if path else page, anchor
 
 
-def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_somewhere(page):
+    for target, anchor in links(page):
+        assert target.exists(), target
+        assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
+
+
+def test_the_readme_lists_every_guide():
+    listed = {target for target, _ in links(ROOT / "README.md")}
+    assert set(ROOT.glob("docs/*.md")) - listed == set()
+
+
+def test_every_page_is_within_two_links_of_the_readme():
+    listed = {target for target, _ in links(ROOT / "README.md")} & set(PAGES)
+    further = {target for page in listed for target, _ in links(page)}
+    assert set(PAGES) - listed - further - {ROOT / "README.md"} == set()
+
+
+def test_the_pages_that_the_source_names_exist():
+    sources = [
+        path
+        for folder in ("proto", "include", "src", "service", "deploy", "cmake", "bench")
+        for path in (ROOT / folder).rglob("*")
+        if path.is_file() and path.suffix != ".pyc"
+    ]
+    named = {
+        page
+        for path in sources
+        for page in re.findall(r"(?<![\w/])docs/[\w/-]+\.md", path.read_text(errors="replace"))
+    }
+    assert named
+    assert {page for page in named if not (ROOT / page).exists()} == set()
 
 
 def test_every_example_is_shown_in_the_manual():
