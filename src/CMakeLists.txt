@@ -46,5 +46,7 @@ endforeach()
 
 kverdict_layer(registry PATHS decisions/registry.h decisions/registry.cc
   PUBLIC kverdict_descriptor PRIVATE ${decisions})
-kverdict_layer(kube PATHS library PUBLIC kverdict_registry)
+kverdict_layer(causes PATHS causes
+  PUBLIC kverdict_descriptor PRIVATE ${decisions} simdjson::simdjson)
+kverdict_layer(kube PATHS library PUBLIC kverdict_registry kverdict_causes)
 add_library(kverdict::kverdict ALIAS kverdict_kube)

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "causes/part.h"
 #include "decisions/registry.h"
 #include "objects/rules.h"
 
@@ -15,6 +16,7 @@ absl::Span<const Rule* const> Catalogue() {
       all->insert(all->end(), family.begin(), family.end());
     };
     for (const decisions::Descriptor* decision : decisions::All()) add(decision->traits().rules);
+    for (const causes::Part& part : causes::Parts()) add(part.rules);
     add(input::kAll);
     return all;
   }();

@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "causes/part.h"
 #include "decisions/registry.h"
 #include "kverdict/objects.h"
 #include "library/kinds.h"
@@ -49,7 +50,9 @@ ObjectKind ToObjectKind(const kube::Kind& kind) {
           kind.namespaced};
 }
 
-bool IsOfReadKind(const Object& object) { return object.fields != &kube::MetadataFields(); }
+bool IsOfReadKind(const Object& object) {
+  return object.fields != &kube::AllReadKinds().other_fields();
+}
 
 bool IsOfReadKind(const Doubt& doubt) {
   return doubt.kind.empty() || kube::AllReadKinds().Find(doubt.group, doubt.kind) != nullptr;
@@ -241,14 +244,19 @@ std::vector<KindCount> ObjectSet::KindCounts() const {
 std::vector<ObjectKind> ObjectSet::KindsRead(v1::Decision decision) {
   std::vector<ObjectKind> kinds;
   std::set<const kube::ReadKind*> seen;
-  for (const decisions::Descriptor* entry : decisions::All()) {
-    if (decision != v1::DECISION_UNSPECIFIED && decision != entry->traits().decision) continue;
-    for (const kube::KindUse& use : entry->traits().reader.kinds) {
+  const auto add = [&](const std::vector<kube::KindUse>& uses) {
+    for (const kube::KindUse& use : uses) {
       if (seen.insert(kube::AllReadKinds().Find(use.kind.group, use.kind.name)).second) {
         kinds.push_back(ToObjectKind(use.kind));
       }
     }
+  };
+  const bool all = decision == v1::DECISION_UNSPECIFIED;
+  for (const decisions::Descriptor* entry : decisions::All()) {
+    if (all || decision == entry->traits().decision) add(entry->traits().reader.kinds);
   }
+  if (!all) return kinds;
+  for (const causes::Part& part : causes::Parts()) add(part.kinds);
   return kinds;
 }
 
@@ -256,12 +264,14 @@ std::vector<ObjectKind> ObjectSet::KindsReferenced() const {
   const kube::Index index = impl_->BuildIndex();
   std::vector<ObjectKind> kinds;
   std::set<std::pair<absl::string_view, absl::string_view>> seen;
-  for (const decisions::Descriptor* entry : decisions::All()) {
-    if (entry->traits().reader.referenced_kinds == nullptr) continue;
-    for (const kube::Kind& kind : entry->traits().reader.referenced_kinds(index)) {
+  const auto add = [&](const auto& reader) {
+    if (reader.referenced_kinds == nullptr) return;
+    for (const kube::Kind& kind : reader.referenced_kinds(index)) {
       if (seen.emplace(kind.group, kind.name).second) kinds.push_back(ToObjectKind(kind));
     }
-  }
+  };
+  for (const decisions::Descriptor* entry : decisions::All()) add(entry->traits().reader);
+  for (const causes::Part& part : causes::Parts()) add(part);
   return kinds;
 }
 

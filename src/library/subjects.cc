@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "causes/part.h"
+#include "causes/scene.h"
 #include "decisions/registry.h"
 #include "kverdict/error.h"
 #include "values/errors.h"
@@ -19,20 +22,27 @@ namespace {
 class Filter {
  public:
   explicit Filter(const v1::DecideObjectsRequest& options)
-      : names_(options.names().begin(), options.names().end()) {
+      : names_(options.names().begin(), options.names().end()), by_node_(options.all_subjects()) {
     for (const std::string& name : options.namespaces()) {
       namespaces_.insert(NamespaceOrDefault(name));
     }
   }
 
   bool Selects(const SubjectId& subject) const {
-    return (names_.empty() || names_.contains(subject.name)) &&
+    return (names_.empty() || names_.contains(subject.name) || NamesNodeOf(subject)) &&
            (namespaces_.empty() ||
             namespaces_.contains(NamespaceOrDefault(subject.namespace_name)));
   }
 
  private:
+  bool NamesNodeOf(const SubjectId& subject) const {
+    if (!by_node_ || subject.object == nullptr || subject.kind != "Machine") return false;
+    const absl::string_view node = causes::NodeNameOf(*subject.object);
+    return !node.empty() && names_.contains(node);
+  }
+
   absl::flat_hash_set<absl::string_view> names_;
+  bool by_node_;
   absl::flat_hash_set<absl::string_view> namespaces_;
 };
 
@@ -92,18 +102,42 @@ absl::Status DecideSubjects(const Index& index, const v1::DecideObjectsRequest& 
 
   const Filter filter(options);
   InterruptionScope scope(cancelled);
+  std::vector<causes::Selected> selected;
+  const auto decide_one = [&](v1::Decision decision, const SubjectId& id,
+                              const DecideSubject& decide) -> v1::DecisionResult* {
+    if (scope.Ask() || !filter.Selects(id)) return nullptr;
+    v1::DecisionResult& result = *response.add_results();
+    Record(decision, id, decide, result);
+    if (!scope.interrupted()) return &result;
+    // It was decided on a part of its evidence.
+    response.mutable_results()->RemoveLast();
+    return nullptr;
+  };
   for (const decisions::Descriptor* decision : decisions::All()) {
     if (!IsWanted(*decision, options)) continue;
-    const decisions::Traits& traits = decision->traits();
     const auto decide_subject = [&](const SubjectId& id, const DecideSubject& decide) {
-      if (scope.Ask() || !filter.Selects(id)) return;
-      Record(traits.decision, id, decide, *response.add_results());
-      // It was decided on a part of its evidence.
-      if (scope.interrupted()) response.mutable_results()->RemoveLast();
+      v1::DecisionResult* result = decide_one(decision->traits().decision, id, decide);
+      if (result != nullptr) selected.push_back({id.object, result});
     };
-    traits.reader.decide_all(Dump{index, *now, nodes_complete, options, decide_subject});
+    decision->traits().reader.decide_all({index, *now, nodes_complete, options, decide_subject});
     if (scope.interrupted()) return absl::CancelledError("the caller has given up");
   }
+
+  const bool further =
+      options.all_subjects() && IsWanted(*decisions::Find(v1::DECISION_MACHINE_PHASE), options);
+  const auto decide_further = [&](const SubjectId& id, const DecideSubject& decide) {
+    if (further) decide_one(v1::DECISION_MACHINE_PHASE, id, decide);
+  };
+  const auto wants_further = [&](const Object& object) {
+    return further && filter.Selects(SubjectId::Of(object));
+  };
+  const Dump dump = {index, *now, nodes_complete, options, decide_further};
+  causes::Scene scene(dump, selected, wants_further);
+  for (const causes::Part& part : causes::Parts()) {
+    if (!scope.interrupted()) part.explain(scene);
+  }
+  if (scope.interrupted()) return absl::CancelledError("the caller has given up");
+
   auto& results = *response.mutable_results();
   std::stable_sort(results.pointer_begin(), results.pointer_end(), SubjectBefore);
   return absl::OkStatus();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "absl/strings/match.h"
+
 namespace kverdict::kube {
 namespace {
 
@@ -21,10 +23,18 @@ auto* FindIn(Kinds& kinds, absl::string_view group, absl::string_view name) {
 
 }  // namespace
 
-ReadKinds::ReadKinds(absl::Span<const KindUse> uses) {
+ReadKinds::ReadKinds(absl::Span<const KindUse> uses,
+                     absl::Span<const absl::string_view> referenced_fields)
+    : other_fields_(MetadataFields()) {
+  for (const absl::string_view fields : referenced_fields) MustDeclare(other_fields_, fields);
   for (const KindUse& use : uses) {
     ReadKind* read = FindIn(kinds_, use.kind.group, use.kind.name);
-    if (read == nullptr) read = &kinds_.emplace_back(ReadKind{use.kind, MetadataFields()});
+    if (read == nullptr) {
+      // A reference may name a provider's kind whether or not something declares it.
+      const bool of_provider = absl::EndsWith(use.kind.group, ".cluster.x-k8s.io");
+      read =
+          &kinds_.emplace_back(ReadKind{use.kind, of_provider ? other_fields_ : MetadataFields()});
+    }
     MustDeclare(read->fields, use.fields);
   }
 }

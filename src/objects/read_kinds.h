@@ -18,18 +18,24 @@ struct ReadKind {
 // What is kept of a dump: the union of all declarations.
 class ReadKinds {
  public:
-  explicit ReadKinds(absl::Span<const KindUse> uses);
+  // `referenced_fields` are declarations for the kinds that other objects may name.
+  explicit ReadKinds(absl::Span<const KindUse> uses,
+                     absl::Span<const absl::string_view> referenced_fields = {});
 
   const std::vector<ReadKind>& All() const { return kinds_; }
 
   // Null if nothing reads the kind.
   const ReadKind* Find(absl::string_view group, absl::string_view kind) const;
 
+  // What is kept of an object of any other kind, in case another object refers to it.
+  const FieldSet& other_fields() const { return other_fields_; }
+
  private:
   std::vector<ReadKind> kinds_;
+  FieldSet other_fields_;
 };
 
-// What is kept of an object of any other kind, in case another object refers to it.
+// What is kept of every object.
 const FieldSet& MetadataFields();
 
 }  // namespace kverdict::kube

@@ -15,7 +15,8 @@ std::string WaitingWords(const v1::DeriveMachinePhaseResponse& answer) {
   std::string words = absl::StrReplaceAll(
       decisions::EnumWords(WaitingFor_Name(answer.waiting_for()), "WAITING_FOR_"),
       {{"csr", "CSR"}, {" id", " ID"}, {"pre ", "pre-"}, {"ignition", "Ignition"}});
-  if (words.empty()) words = "unknown";
+  if (answer.decided_by() == "replicas.short") words = "replicas";
+  if (words.empty()) words = answer.phase() == v1::MACHINE_PHASE_DELETING ? "deletion" : "unknown";
   if (!answer.has_waiting_duration()) return words;
   return absl::StrCat(words, " (", answer.stuck() ? "stuck " : "",
                       ShortDuration(answer.waiting_duration()), ")");

@@ -17,7 +17,7 @@ constexpr size_t kMachinesListed = 10;
 absl::string_view ActionWords(v1::RemediationAction action) {
   switch (action) {
     case v1::REMEDIATION_ACTION_WAIT:
-      return "wait, as remediation is under way";
+      return "wait, as its repair or deletion has been asked for";
     case v1::REMEDIATION_ACTION_MARK_FOR_OWNER:
       return "mark it for its owner to replace";
     case v1::REMEDIATION_ACTION_DELETE_MACHINE:

@@ -226,8 +226,8 @@ class DocumentParser {
   // A whole object can look like this too, so it gets no warning.
   void NoteCutOffObject(simdjson::dom::object object) {
     const Object* kept = KeptSince(0);
-    if (kept == nullptr || kept->fields == &MetadataFields() || ItemType(object, origin_type_) ||
-        !IsCutOffObject(object, *kept->fields)) {
+    if (kept == nullptr || kept->fields == &kinds_.other_fields() ||
+        ItemType(object, origin_type_) || !IsCutOffObject(object, *kept->fields)) {
       return;
     }
     Note(rules::input::kCutOff, absl::StrCat(Where(), " seems to break off in ", kept->Describe()),
@@ -276,7 +276,7 @@ class DocumentParser {
     ++document_.counts[{std::string(type.kind), std::string(type.group())}];
     newest_.Observe(object);
     if (read == nullptr && type.group().empty()) return;
-    Keep(object, type, read != nullptr ? read->fields : MetadataFields());
+    Keep(object, type, read != nullptr ? read->fields : kinds_.other_fields());
   }
 
   // Whether an object of an incomplete type could be one that a decision needs.

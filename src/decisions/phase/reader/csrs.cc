@@ -39,17 +39,23 @@ KubeletCsrs::KubeletCsrs(const Index& index) {
 
 v1::CsrState KubeletCsrs::StateFor(absl::Span<const absl::string_view> dns_names,
                                    std::optional<absl::Time> created) const {
-  const absl::Time too_early = created ? *created - kClockSkew : absl::InfinitePast();
   for (const v1::CsrState state :
        {v1::CSR_STATE_APPROVED, v1::CSR_STATE_PENDING, v1::CSR_STATE_DENIED}) {
-    for (const absl::string_view name : dns_names) {
-      const auto found =
-          newest_.find(std::make_pair(absl::AsciiStrToLower(absl::StripSuffix(name, ".")), state));
-      if (found != newest_.end() && found->second > too_early) return state;
-    }
+    if (NewestFor(dns_names, created, state) != nullptr) return state;
   }
   const bool masked = some_masked_ || std::any_of(dns_names.begin(), dns_names.end(), IsMasked);
   return some_readable_ && !masked ? v1::CSR_STATE_NONE : v1::CSR_STATE_UNSPECIFIED;
+}
+
+const Object* KubeletCsrs::NewestFor(absl::Span<const absl::string_view> dns_names,
+                                     std::optional<absl::Time> created, v1::CsrState state) const {
+  const absl::Time too_early = created ? *created - kClockSkew : absl::InfinitePast();
+  for (const absl::string_view name : dns_names) {
+    const auto found =
+        newest_.find(std::make_pair(absl::AsciiStrToLower(absl::StripSuffix(name, ".")), state));
+    if (found != newest_.end() && found->second.time > too_early) return found->second.csr;
+  }
+  return nullptr;
 }
 
 void KubeletCsrs::Add(const Object& csr) {
@@ -71,7 +77,7 @@ void KubeletCsrs::Add(const Object& csr) {
     some_masked_ = true;
     return;
   }
-  if (common_name) Record(*common_name, state, created);
+  if (common_name) Record(*common_name, state, {created, &csr});
 }
 
 // An Insights archive has summaries, without the signer, and only of some requests. So one never
@@ -88,16 +94,15 @@ void KubeletCsrs::AddSummary(const Object& csr) {
   if (IsMasked(common_name)) {
     some_masked_ = true;
   } else {
-    Record(common_name, state, created);
+    Record(common_name, state, {created, &csr});
   }
 }
 
-void KubeletCsrs::Record(absl::string_view common_name, v1::CsrState state, absl::Time created) {
+void KubeletCsrs::Record(absl::string_view common_name, v1::CsrState state, const Made& made) {
   absl::string_view host = common_name;
   if (!absl::ConsumePrefix(&host, "system:node:") || host.empty()) return;
-  absl::Time& newest =
-      newest_.try_emplace({absl::AsciiStrToLower(host), state}, created).first->second;
-  newest = std::max(newest, created);
+  Made& newest = newest_.try_emplace({absl::AsciiStrToLower(host), state}, made).first->second;
+  if (made.time > newest.time) newest = made;
 }
 
 }  // namespace kverdict::kube::phase

@@ -30,13 +30,22 @@ class KubeletCsrs {
   v1::CsrState StateFor(absl::Span<const absl::string_view> dns_names,
                         std::optional<absl::Time> created) const;
 
+  // The newest of those in this state, for the first of the addresses that has one. Or null.
+  const Object* NewestFor(absl::Span<const absl::string_view> dns_names,
+                          std::optional<absl::Time> created, v1::CsrState state) const;
+
  private:
+  struct Made {
+    absl::Time time;
+    const Object* csr;
+  };
+
   void Add(const Object& csr);
   void AddSummary(const Object& csr);
-  void Record(absl::string_view common_name, v1::CsrState state, absl::Time created);
+  void Record(absl::string_view common_name, v1::CsrState state, const Made& made);
 
   // By host name in lower case. Only the newest matters, since a Machine rules out older ones.
-  absl::flat_hash_map<std::pair<std::string, v1::CsrState>, absl::Time> newest_;
+  absl::flat_hash_map<std::pair<std::string, v1::CsrState>, Made> newest_;
   bool some_readable_ = false;
   bool some_masked_ = false;
 };
