@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "causes/part.h"
 #include "decisions/registry.h"
 #include "values/text.h"
 
@@ -41,6 +42,50 @@ std::vector<std::string> OtherKinds(const std::vector<KindCount>& counts) {
     kinds.resize(kOtherKindsListed + 1);
   }
   return kinds;
+}
+
+// What would turn the kinds that were passed over into an answer.
+void SuggestSubjects(const Circumstances& circumstances, Emptiness& emptiness) {
+  const auto has = [&circumstances](auto matches) {
+    return std::ranges::any_of(circumstances.objects,
+                               [&](const KindCount& counted) { return matches(counted.kind); });
+  };
+  const auto is_further = [](const ObjectKind& kind) {
+    return std::ranges::any_of(causes::Parts(), [&kind](const causes::Part& part) {
+      return std::ranges::any_of(part.subject_kinds, [&kind](const kube::Kind& each) {
+        return each.group == kind.group && each.name == kind.kind;
+      });
+    });
+  };
+  if (!IsWanted(*decisions::Find(v1::DECISION_MACHINE_PHASE), circumstances.filters)) return;
+  if (has(is_further)) {
+    emptiness.reasons.push_back(
+        {"Hint", circumstances.filters.all_subjects()
+                     ? "A MachineSet, MachineDeployment or control plane is a subject only while "
+                       "its status shows it short of replicas."
+                     : "--all-subjects also decides Gardener's Machines, MachinePools, and "
+                       "MachineSets, MachineDeployments and control planes that lack replicas."});
+  }
+  if (!circumstances.live_scope.empty() ||
+      has([](const ObjectKind& kind) { return kind.kind == "Machine"; })) {
+    return;
+  }
+  const bool has_nodes =
+      has([](const ObjectKind& kind) { return kind.group.empty() && kind.kind == "Node"; });
+  Note note = {.label = "Hint",
+               .text = "Nodes and the objects around a Machine are explained through that Machine.",
+               .remedy = "Add the Machines from the cluster that manages them:"};
+  for (const absl::string_view group :
+       {"cluster.x-k8s.io", "machine.openshift.io", "machine.sapcloud.io"}) {
+    if (!has([group](const ObjectKind& kind) { return absl::EndsWith(kind.group, group); }))
+      continue;
+    note.commands.push_back(
+        MakeCommand(absl::StrCat("kubectl get machines.", group, " -A -o yaml")));
+  }
+  if (note.commands.empty() && has_nodes) {
+    note.commands.push_back(MakeCommand("kubectl get machines -A -o yaml"));
+  }
+  if (!note.commands.empty()) emptiness.reasons.push_back(std::move(note));
 }
 
 }  // namespace
@@ -88,6 +133,7 @@ Emptiness ExplainEmptiness(const Circumstances& circumstances) {
         "The health checks inside a ClusterClass are not evaluated. Export the "
         "MachineHealthChecks that the cluster made from it.");
   }
+  SuggestSubjects(circumstances, emptiness);
   return emptiness;
 }
 

@@ -11,6 +11,7 @@
 #include "decisions/registry.h"
 #include "library/catalogue.h"
 #include "report/inventory.h"
+#include "report/stories.h"
 
 namespace kverdict::report {
 namespace {
@@ -79,7 +80,8 @@ void AddSection(const decisions::Descriptor& decision, Report& report) {
     if (section.shows_namespaces && !subject.namespace_().empty()) {
       row.name = subject.namespace_() + "/";
     }
-    if (traits.shows_kinds) absl::StrAppend(&row.name, subject.kind(), "/");
+    const bool among_machines = row.result->has_machine_phase() && subject.kind() != "Machine";
+    if (traits.shows_kinds || among_machines) absl::StrAppend(&row.name, subject.kind(), "/");
     row.name += subject.name();
   }
   std::ranges::stable_sort(section.rows, {}, StandingOf);
@@ -134,6 +136,7 @@ Report BuildReport(const v1::DecideObjectsResponse& response, const Circumstance
   Report report = {&response, &circumstances, ObjectsRead(circumstances)};
   if (for_people) {
     for (const decisions::Descriptor* decision : decisions::All()) AddSection(*decision, report);
+    AddStories(report);
     AddFetchSteps(report);
   }
   for (const v1::Finding& warning : response.warnings()) {

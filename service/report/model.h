@@ -46,6 +46,28 @@ struct Section {
   std::vector<Row> rows;
 };
 
+// Subjects that are in one state for one cause.
+struct Affected {
+  std::string state;  // That of the first: "has waited 3h for its Node".
+  std::vector<std::string>
+      names;  // Where a Node is concerned, the later ones with it: "w-1 (n-1)".
+};
+
+// One cause, in the words of the first subject that has it.
+struct Link {
+  std::vector<Affected> affected;  // Empty if the cause names its subject, which has no result.
+  size_t subject_count = 0;
+  Note cause;
+  std::vector<Note> context;  // What else is known of the first subject.
+};
+
+// Causes that hang together: each link waits for a later one, and the last is the root.
+struct Story {
+  v1::Severity severity = v1::SEVERITY_UNSPECIFIED;
+  std::vector<Link> links;
+  std::vector<Note> steps;  // Only their labels, remedies and commands count. The best is first.
+};
+
 // Why there is no subject.
 struct Emptiness {
   std::vector<std::string> skipped_kinds;
@@ -58,6 +80,9 @@ struct Report {
   const v1::DecideObjectsResponse* response = nullptr;
   const Circumstances* circumstances = nullptr;
   std::vector<std::string> objects_read;  // "6 Machines", "2 Nodes".
+  // The gravest first. Unless verbose, the rows do not repeat what these tell.
+  std::vector<Story> stories;
+  size_t untold_stories = 0;  // Further ones, which are left to the rows.
   std::vector<Section> sections;
   // What fetches all missing evidence, each step once.
   std::vector<v1::Command> fetch_commands;

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "report/text_notes.h"
+#include "report/text_stories.h"
 #include "report/text_table.h"
 #include "values/time.h"
 
@@ -57,7 +58,7 @@ std::string NoSubject(const Report& report, const Emptiness& emptiness, const Te
 }  // namespace
 
 absl::StatusOr<std::string> RenderText(const Report& report, const Terminal& terminal) {
-  std::string out = Headline(report, terminal);
+  std::string out = Headline(report, terminal) + RenderStories(report, terminal);
   for (const Section& section : report.sections) {
     absl::StrAppend(&out, "\n",
                     terminal.Paragraph(0, section.title + ":", Ink::kBold, section.tally),
