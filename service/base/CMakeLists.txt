@@ -1,4 +1,4 @@
-# What the parts of the server share: locks, a ticker, addresses and the version.
+# What the parts of the server share: locks, a ticker, an arena, addresses and the version.
 kverdict_layer(base PATHS base PUBLIC kverdict_values)
 # For every target that can include base/mutex.h.
 target_compile_options(kverdict_base PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>)

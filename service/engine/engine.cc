@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/scratch_arena.h"
 #include "engine/answer_meter.h"
 #include "engine/decide.h"
-#include "engine/scratch_arena.h"
 #include "engine/unary_call.h"
 #include "kverdict/error.h"
 #include "values/errors.h"

@@ -8,7 +8,6 @@
 #include "base/ticker.h"
 #include "engine/admission.h"
 #include "engine/idle_timer.h"
-#include "engine/limit_options.h"
 #include "engine/worker_pool.h"
 #include "telemetry/log_queue.h"
 #include "telemetry/metrics.h"

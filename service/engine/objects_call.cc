@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/scratch_arena.h"
 #include "engine/answer_meter.h"
 #include "engine/decide.h"
 #include "engine/parsed_size.h"
-#include "engine/scratch_arena.h"
 #include "kverdict/error.h"
 #include "objects/document_count.h"
 #include "values/errors.h"

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "absl/time/time.h"
-#include "engine/limit_options.h"
+#include "engine/admission.h"
 #include "tls/tls_options.h"
 
 namespace kverdict::server {
