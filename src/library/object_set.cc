@@ -16,9 +16,11 @@
 #include "objects/doubt/pages.h"
 #include "objects/index.h"
 #include "objects/input_warnings.h"
+#include "objects/kinds.h"
 #include "objects/parse/arena.h"
 #include "objects/parse/parser.h"
 #include "objects/rules.h"
+#include "objects/undeclared_reads.h"
 #include "values/errors.h"
 #include "values/text.h"
 
@@ -35,7 +37,7 @@ using Identity = std::array<absl::string_view, 6>;
 Identity IdentityOf(const Object& object) {
   Identity identity = {object.group, object.kind, kube::NamespaceOrDefault(object.namespace_name),
                        object.name};
-  if (!object.group.empty() || object.kind != "Node") return identity;
+  if (!kube::IsNode(object.group, object.kind)) return identity;
   if (object.uid.empty()) {
     identity[4] = object.json["metadata"]["annotations"]["cluster.x-k8s.io/cluster-name"].text();
     identity[5] = object.json["spec"]["providerID"].text();
@@ -194,18 +196,19 @@ std::vector<Doubt> ObjectSet::Doubts() const {
 }
 
 bool ObjectSet::may_lack_nodes() const {
-  return impl_->AllDoubts().MayLack({.name = "Node", .namespaced = false}) != nullptr;
+  return impl_->AllDoubts().MayLack(kube::kNode) != nullptr;
 }
 
 absl::Status ObjectSet::Decide(const v1::DecideObjectsRequest& options,
                                v1::DecideObjectsResponse& response,
                                const std::function<bool()>& cancelled) const {
   response.Clear();
+  const kube::UndeclaredReads undeclared;
   const bool nodes_complete = options.nodes_complete() && !may_lack_nodes();
   KVERDICT_RETURN_IF_ERROR(
       kube::DecideSubjects(impl_->BuildIndex(), options, nodes_complete, cancelled, response));
   for (v1::Finding& warning : Warnings()) *response.add_warnings() = std::move(warning);
-  return absl::OkStatus();
+  return undeclared.status();
 }
 
 std::vector<v1::Finding> ObjectSet::Warnings() const {

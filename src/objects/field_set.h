@@ -22,6 +22,9 @@ class FieldSet {
   // What is read of the member `key`. Null if nothing is.
   const FieldSet* Member(absl::string_view key) const;
 
+  // Whether every member is read.
+  bool whole() const { return whole_; }
+
   // Whether this is a container whose `command`, `args` and `env` are cut down to heap flags.
   bool heap_flags_only() const { return heap_flags_only_; }
 

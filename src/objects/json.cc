@@ -3,12 +3,27 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "objects/field_set.h"
+#include "objects/undeclared_reads.h"
 #include "values/text.h"
 
 namespace kverdict::kube {
 namespace {
 
 constexpr size_t kMaxScannedMembers = 16;
+
+const Json* Search(absl::Span<const Json> members, absl::string_view key) {
+  // Most objects are small, and most of their keys differ in length from the one that is sought.
+  if (members.size() <= kMaxScannedMembers) {
+    for (const Json& member : members) {
+      if (member.key() == key) return &member;
+    }
+    return nullptr;
+  }
+  const Json* found = std::partition_point(
+      members.begin(), members.end(), [key](const Json& member) { return member.key() < key; });
+  return found != members.end() && found->key() == key ? found : nullptr;
+}
 
 }  // namespace
 
@@ -22,6 +37,18 @@ Json::Json(Type type, absl::Span<const Json> children)
       size_(static_cast<uint32_t>(children.size())),
       type_(static_cast<uint32_t>(type)) {}
 
+Json Json::Reduced(absl::Span<const Json> declaration_and_members) {
+  Json object(Type::kObject, declaration_and_members.subspan(1));
+  object.reduced_ = 1;
+  return object;
+}
+
+Json Json::Declaration(const FieldSet& fields) {
+  Json declaration;
+  declaration.data_ = &fields;
+  return declaration;
+}
+
 Json Json::WithKey(absl::string_view key) const {
   Json member = *this;
   member.key_ = key.data();
@@ -31,17 +58,12 @@ Json Json::WithKey(absl::string_view key) const {
 
 const Json* Json::Find(absl::string_view key) const {
   if (type() != Type::kObject) return nullptr;
-  const absl::Span<const Json> members = children();
-  // Most objects are small, and most of their keys differ in length from the one that is sought.
-  if (members.size() <= kMaxScannedMembers) {
-    for (const Json& member : members) {
-      if (member.key() == key) return &member;
-    }
-    return nullptr;
+  const Json* member = Search(children(), key);
+  if (member == nullptr && reduced_ != 0) {
+    const auto* declared = static_cast<const FieldSet*>((children().data() - 1)->data_);
+    if (declared->Member(key) == nullptr) UndeclaredReads::Note(key);
   }
-  const Json* found = std::partition_point(
-      members.begin(), members.end(), [key](const Json& member) { return member.key() < key; });
-  return found != members.end() && found->key() == key ? found : nullptr;
+  return member;
 }
 
 const Json& Json::operator[](absl::string_view key) const {

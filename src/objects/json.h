@@ -8,8 +8,11 @@
 
 namespace kverdict::kube {
 
+class FieldSet;
+
 // A value in what is kept of an object: the few fields that decisions read. It is immutable, 24
-// bytes large, and points into its dump's memory. Readers use it through Field.
+// bytes large, and points into its dump's memory. Readers use it through Field, or directly where a
+// value of the wrong type is to count as absent.
 class Json {
  public:
   enum class Type : uint8_t { kNull, kBool, kInteger, kNumber, kString, kArray, kObject };
@@ -21,6 +24,9 @@ class Json {
   Json(Type type, absl::string_view text);
   // An object's members must be sorted by key, each key once.
   Json(Type type, absl::Span<const Json> children);
+  // An object of which only some members were kept: first `Declaration(fields)`, then those.
+  static Json Reduced(absl::Span<const Json> declaration_and_members);
+  static Json Declaration(const FieldSet& fields);
   Json WithKey(absl::string_view key) const;
 
   Type type() const { return static_cast<Type>(type_); }
@@ -39,7 +45,8 @@ class Json {
     return {static_cast<const Json*>(data_), is_container() ? size_t{size_} : 0};
   }
 
-  // The member, in logarithmic time. Null if it is absent or this is not an object.
+  // The member, in logarithmic time. Null if it is absent or this is not an object. To ask for
+  // one that was not declared, and so would have been dropped, is a bug: see UndeclaredReads.
   const Json* Find(absl::string_view key) const;
 
   // As Find, but a null value stands for what is absent, so that lookups can be chained.
@@ -55,7 +62,8 @@ class Json {
   const void* data_ = "";
   uint32_t key_size_ = 0;
   uint32_t size_ : 28 = 0;
-  uint32_t type_ : 4 = 0;
+  uint32_t type_ : 3 = 0;
+  uint32_t reduced_ : 1 = 0;
 };
 
 }  // namespace kverdict::kube

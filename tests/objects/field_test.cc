@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "gmock/gmock.h"
+#include "library/kinds.h"
 #include "objects/parse/parser.h"
 #include "objects/selector.h"
 
@@ -23,7 +24,7 @@ class Checks : public ::testing::Test {
     const std::string json = absl::StrCat(
         R"({"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"web","labels":)", labels,
         R"(},"spec":{"selector":)", selector, "}}");
-    return ParseDocument(json, {}, arena_).value().objects.at(0);
+    return ParseDocument(json, {}, AllReadKinds(), arena_).value().objects.at(0);
   }
 
   template <typename Read>

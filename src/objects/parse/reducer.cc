@@ -26,7 +26,7 @@ Json Reducer::ReduceObject(simdjson::dom::object object, const FieldSet& fields,
   PushMembers(object, fields);
   stack_.push_back(Json(Type::kString, Copy(api_version)).WithKey("apiVersion"));
   stack_.push_back(Json(Type::kString, Copy(kind)).WithKey("kind"));
-  return Pop(Type::kObject, first);
+  return Pop(Type::kObject, first, &fields);
 }
 
 Json Reducer::Reduce(simdjson::dom::element element, const FieldSet& fields) {
@@ -34,7 +34,7 @@ Json Reducer::Reduce(simdjson::dom::element element, const FieldSet& fields) {
   switch (element.type()) {
     case element_type::OBJECT:
       PushMembers(element.get_object().value_unsafe(), fields);
-      return Pop(Type::kObject, first);
+      return Pop(Type::kObject, first, &fields);
     case element_type::ARRAY:
       PushItems(element.get_array().value_unsafe(), fields);
       return Pop(Type::kArray, first);
@@ -135,11 +135,12 @@ Json Reducer::ReduceVariable(simdjson::dom::element variable, HeapFlags& flags,
 // What is no string keeps its type, for the reader to refuse.
 Json Reducer::HeapFlagsIn(simdjson::dom::element word, const HeapFlags& flags) {
   if (word.is_array()) return {Type::kArray, absl::Span<const Json>()};
+  if (word.is_object()) return {Type::kObject, absl::Span<const Json>()};
   if (!word.is_string()) return Reduce(word, FieldSet());
   return {Type::kString, Copy(flags.In(ToAbsl(word.get_string().value_unsafe())))};
 }
 
-Json Reducer::Pop(Type type, size_t first) {
+Json Reducer::Pop(Type type, size_t first, const FieldSet* declared) {
   absl::Span<Json> children = absl::MakeSpan(stack_).subspan(first);
   if (type == Type::kObject) {
     if (!std::is_sorted(children.begin(), children.end(), KeyBefore)) {
@@ -151,7 +152,15 @@ Json Reducer::Pop(Type type, size_t first) {
     children = children.last(static_cast<size_t>(kept - children.rbegin()));
   }
   overflowed_ = overflowed_ || children.size() > Json::kMaxSize;
-  const Json container(type, arena_.CopyAll<Json>(children));
+  Json container;
+  if (declared == nullptr || declared->whole()) {
+    container = Json(type, arena_.CopyAll<Json>(children));
+  } else {
+    const auto slots = static_cast<ptrdiff_t>(children.size()) + 1;
+    stack_.insert(stack_.end() - (slots - 1), Json::Declaration(*declared));
+    container = Json::Reduced(
+        arena_.CopyAll<Json>(absl::MakeSpan(stack_).last(static_cast<size_t>(slots))));
+  }
   stack_.resize(first);
   return container;
 }

@@ -48,7 +48,7 @@ class Reducer {
   Json ReduceVariable(simdjson::dom::element variable, HeapFlags& flags,
                       absl::flat_hash_set<absl::string_view>& kept);
   Json HeapFlagsIn(simdjson::dom::element word, const HeapFlags& flags);
-  Json Pop(Json::Type type, size_t first);
+  Json Pop(Json::Type type, size_t first, const FieldSet* declared = nullptr);
   absl::string_view Copy(absl::string_view text);
 
   Arena& arena_;

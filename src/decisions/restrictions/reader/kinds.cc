@@ -133,7 +133,7 @@ std::vector<KindUse> KindsRead() {
       {kRuntimeClass, "overhead{podFixed}, scheduling{nodeSelector, tolerations}"},
       {kClusterConfig, "spec{automation}"},
       {kNamespaceConfig, "spec{automation}"},
-      {kWorkloadConfig, "spec{targetRef{kind,name}, automation}"},
+      {kWorkloadConfig, "spec{targetRef{apiVersion,kind,name}, automation}"},
   };
   AddWorkloads(kinds);
   return kinds;

@@ -4,6 +4,7 @@
 
 #include "absl/strings/string_view.h"
 #include "kverdict/v1/restrictions.pb.h"
+#include "objects/kinds.h"
 #include "objects/object.h"
 #include "objects/reader.h"
 
@@ -17,7 +18,6 @@ inline constexpr Kind kPod{"", "Pod", "pods"};
 inline constexpr Kind kPodMetrics{"metrics.k8s.io", "PodMetrics", "pods"};
 inline constexpr Kind kLimitRange{"", "LimitRange", "limitranges"};
 inline constexpr Kind kQuota{"", "ResourceQuota", "resourcequotas"};
-inline constexpr Kind kNode{"", "Node", "nodes", false};
 inline constexpr Kind kRuntimeClass{"node.k8s.io", "RuntimeClass", "runtimeclasses", false};
 inline constexpr Kind kClusterConfig{"perfectscale.io", "ClusterAutomationConfig",
                                      "clusterautomationconfigs", false};
