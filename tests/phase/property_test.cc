@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "decisions/phase/core/dialects.h"
 #include "decisions/phase/core/phases.h"
 #include "decisions/phase/rules.h"
 #include "gtest/gtest.h"
@@ -31,7 +32,7 @@ class Machines {
       Fill(*request.mutable_cluster_api());
     }
     const auto reported = Any<v1::MachinePhase>(v1::MachinePhase_ARRAYSIZE);
-    if (request.has_cluster_api() || IsOpenShiftPhase(reported)) {
+    if (request.has_cluster_api() || kOpenShift.has_phase(reported)) {
       request.set_reported_phase(reported);
     }
     if (!OneIn(4)) Fill(*request.mutable_create_time());

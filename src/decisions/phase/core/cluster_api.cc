@@ -37,8 +37,6 @@ v1::WaitingFor DeletionStep(const Request& request) {
   return v1::WAITING_FOR_INSTANCE_REMOVAL;
 }
 
-}  // namespace
-
 Verdict DecideClusterApi(const Request& request) {
   const v1::ClusterApiPhaseFacts& facts = request.cluster_api();
   const v1::MachinePhase reported = request.reported_phase();
@@ -72,5 +70,17 @@ Verdict DecideClusterApi(const Request& request) {
           absl::StrCat("The Machine reports ", PhaseName(reported),
                        " and no fact leads to another phase, so that is kept.")};
 }
+
+bool HasEveryPhase(v1::MachinePhase /*phase*/) { return true; }
+
+}  // namespace
+
+const Dialect kClusterApi = {
+    .field = "cluster_api",
+    .decide = DecideClusterApi,
+    .has_phase = HasEveryPhase,
+    .remedy = &StepText::cluster_api_remedy,
+    .empty_delete_annotation_marks = true,
+};
 
 }  // namespace kverdict::phase

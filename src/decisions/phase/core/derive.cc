@@ -22,8 +22,8 @@ constexpr absl::Duration kDefaultStuckAfter = absl::Hours(1);
 constexpr absl::Duration kDefaultDeletionStuckAfter = absl::Hours(6);
 
 bool IsMarked(const Request& request) {
-  return request.has_openshift() ? !request.delete_annotation().empty()
-                                 : request.has_delete_annotation();
+  return DialectOf(request)->empty_delete_annotation_marks ? request.has_delete_annotation()
+                                                           : !request.delete_annotation().empty();
 }
 
 v1::DeletionCause DeletionCauseOf(const Request& request) {
@@ -103,8 +103,8 @@ void AddDecidingFinding(const Request& request, Verdict& verdict, Response& resp
                     response.blocking_hooks().empty() ? "" : ": ",
                     absl::StrJoin(response.blocking_hooks(), ", "), ".");
   }
-  const bool own_remedy = request.has_cluster_api() && !step.cluster_api_remedy.text.empty();
-  const StepRemedy& remedy = own_remedy ? step.cluster_api_remedy : step.remedy;
+  const StepRemedy& preferred = step.*DialectOf(request)->remedy;
+  const StepRemedy& remedy = preferred.text.empty() ? step.remedy : preferred;
   v1::Finding& finding = AddFinding(*response.mutable_findings(), *verdict.rule, std::move(message),
                                     std::string(remedy.text));
   if (!remedy.command.empty())
@@ -154,8 +154,8 @@ absl::Status DeriveMachinePhase(const v1::DeriveMachinePhaseRequest& request,
   const absl::StatusOr<absl::Time> now = RequireNow(request.now());
   KVERDICT_RETURN_IF_ERROR(now.status());
   KVERDICT_RETURN_IF_ERROR(phase::Validate(request));
-  phase::Verdict verdict =
-      request.has_openshift() ? phase::DecideOpenShift(request) : phase::DecideClusterApi(request);
+  const phase::Dialect& dialect = *phase::DialectOf(request);
+  phase::Verdict verdict = dialect.decide(request);
 
   response.set_phase(verdict.phase);
   response.set_phase_name(std::string(phase::PhaseName(verdict.phase)));
@@ -169,7 +169,7 @@ absl::Status DeriveMachinePhase(const v1::DeriveMachinePhaseRequest& request,
 
   phase::AddDecidingFinding(request, verdict, response);
   phase::Remark(request, response);
-  if (request.has_openshift()) phase::RemarkOnOpenShift(request, *verdict.rule, response);
+  if (dialect.remark != nullptr) dialect.remark(request, *verdict.rule, response);
   return absl::OkStatus();
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "decisions/phase/core/steps.h"
 #include "decisions/phase/rules.h"
 #include "kverdict/v1/phase.pb.h"
 #include "values/finding.h"
@@ -24,11 +25,35 @@ struct Verdict {
   std::string message;  // The step and a failure's text are added to it.
 };
 
-Verdict DecideOpenShift(const Request& request);
-Verdict DecideClusterApi(const Request& request);
+// The ways in which families of Machine controllers differ.
+struct Dialect {
+  absl::string_view field;  // Its name in the request's oneof.
+  Verdict (*decide)(const Request& request);
+  // Whether its Machines can report the phase.
+  bool (*has_phase)(v1::MachinePhase phase);
+  // Adds the findings that only it can have, once the other fields are complete. Optional.
+  void (*remark)(const Request& request, const Rule& decided, Response& response) = nullptr;
+  // The wording of a step's remedy that it prefers, where the step has one.
+  StepRemedy StepText::* remedy = &StepText::remedy;
+  bool empty_delete_annotation_marks = false;
+};
 
-// Adds the findings that only an OpenShift Machine can have. The other fields must be complete.
-void RemarkOnOpenShift(const Request& request, const Rule& decided, Response& response);
+// Each is defined in the file of its name.
+extern const Dialect kOpenShift;
+extern const Dialect kClusterApi;
+
+// Null if the request names none.
+inline const Dialect* DialectOf(const Request& request) {
+  switch (request.dialect_case()) {
+    case Request::kOpenshift:
+      return &kOpenShift;
+    case Request::kClusterApi:
+      return &kClusterApi;
+    case Request::DIALECT_NOT_SET:
+      break;
+  }
+  return nullptr;
+}
 
 inline bool IsBeingDeleted(const Request& request) {
   return ToTime(request.delete_time()).has_value();

@@ -63,8 +63,6 @@ void RemarkOnCertificate(const v1::OpenShiftPhaseFacts& facts, Response& respons
   }
 }
 
-}  // namespace
-
 Verdict DecideOpenShift(const Request& request) {
   const v1::InstanceState instance = request.openshift().instance();
   const v1::MachinePhase reported = request.reported_phase();
@@ -124,5 +122,19 @@ void RemarkOnOpenShift(const Request& request, const Rule& decided, Response& re
   }
   RemarkOnCertificate(facts, response);
 }
+
+bool HasPhase(v1::MachinePhase phase) {
+  return phase != v1::MACHINE_PHASE_PENDING && phase != v1::MACHINE_PHASE_UPDATING &&
+         phase != v1::MACHINE_PHASE_DELETED && phase != v1::MACHINE_PHASE_UNKNOWN;
+}
+
+}  // namespace
+
+const Dialect kOpenShift = {
+    .field = "openshift",
+    .decide = DecideOpenShift,
+    .has_phase = HasPhase,
+    .remark = RemarkOnOpenShift,
+};
 
 }  // namespace kverdict::phase

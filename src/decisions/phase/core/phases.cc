@@ -18,11 +18,6 @@ absl::string_view PhaseName(v1::MachinePhase phase) {
   return kNames[phase];
 }
 
-bool IsOpenShiftPhase(v1::MachinePhase phase) {
-  return phase != v1::MACHINE_PHASE_PENDING && phase != v1::MACHINE_PHASE_UPDATING &&
-         phase != v1::MACHINE_PHASE_DELETED && phase != v1::MACHINE_PHASE_UNKNOWN;
-}
-
 bool IsLegalTransition(v1::MachinePhase from, v1::MachinePhase to) {
   if (from == to || from == v1::MACHINE_PHASE_UNSPECIFIED || from == v1::MACHINE_PHASE_UNKNOWN) {
     return true;

@@ -8,9 +8,6 @@ namespace kverdict::phase {
 // The string in `status.phase`. Empty for none. `phase` must be a defined value.
 absl::string_view PhaseName(v1::MachinePhase phase);
 
-// Whether an OpenShift Machine can report `phase`. A Cluster API Machine can report any.
-bool IsOpenShiftPhase(v1::MachinePhase phase);
-
 bool IsLegalTransition(v1::MachinePhase from, v1::MachinePhase to);
 
 }  // namespace kverdict::phase

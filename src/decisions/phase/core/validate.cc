@@ -1,14 +1,13 @@
 #include "decisions/phase/core/validate.h"
 
 #include "absl/strings/str_cat.h"
+#include "decisions/phase/core/dialects.h"
 #include "decisions/phase/core/phases.h"
 #include "values/errors.h"
 #include "values/time.h"
 
 namespace kverdict::phase {
 namespace {
-
-using Request = v1::DeriveMachinePhaseRequest;
 
 absl::Status CheckEnum(absl::string_view path, int number, bool (*is_defined)(int)) {
   if (is_defined(number)) return absl::OkStatus();
@@ -54,14 +53,15 @@ absl::Status CheckTimes(const Request& request) {
 }  // namespace
 
 absl::Status Validate(const Request& request) {
-  if (request.dialect_case() == Request::DIALECT_NOT_SET) {
+  const Dialect* dialect = DialectOf(request);
+  if (dialect == nullptr) {
     return InvalidField("dialect", "set either openshift or cluster_api; an empty message will do");
   }
   KVERDICT_RETURN_IF_ERROR(CheckEnums(request));
-  if (request.has_openshift() && !IsOpenShiftPhase(request.reported_phase())) {
-    return InvalidField("reported_phase",
-                        absl::StrCat(PhaseName(request.reported_phase()),
-                                     " is a phase of Cluster API only, but openshift is set"));
+  if (!dialect->has_phase(request.reported_phase())) {
+    return InvalidField("reported_phase", absl::StrCat(PhaseName(request.reported_phase()),
+                                                       " is a phase of Cluster API only, but ",
+                                                       dialect->field, " is set"));
   }
   return CheckTimes(request);
 }

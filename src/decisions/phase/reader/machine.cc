@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "decisions/phase/core/dialects.h"
 #include "decisions/phase/core/phases.h"
 #include "values/text.h"
 #include "values/time.h"
@@ -11,15 +12,15 @@
 namespace kverdict::kube::phase {
 namespace {
 
-using kverdict::phase::IsOpenShiftPhase;
+using kverdict::phase::Dialect;
 using kverdict::phase::PhaseName;
 
-v1::MachinePhase ReadPhase(const Field& field, bool openshift) {
+v1::MachinePhase ReadPhase(const Field& field, const Dialect& dialect) {
   const absl::string_view text = field.String();
   std::string known;
   for (int number = v1::MachinePhase_MIN; number <= v1::MachinePhase_MAX; ++number) {
     const auto phase = static_cast<v1::MachinePhase>(number);
-    if (openshift && !IsOpenShiftPhase(phase)) continue;
+    if (!dialect.has_phase(phase)) continue;
     if (PhaseName(phase) == text) return phase;
     absl::StrAppend(&known, known.empty() ? "" : ", ", PhaseName(phase));
   }
@@ -43,7 +44,7 @@ void ReadCommonFacts(const Field& machine, Request& request) {
   request.set_provider_id(std::string(machine["spec"]["providerID"].String()));
 
   const Field status = machine["status"];
-  request.set_reported_phase(ReadPhase(status["phase"], request.has_openshift()));
+  request.set_reported_phase(ReadPhase(status["phase"], *kverdict::phase::DialectOf(request)));
   ReadTime(status["lastUpdated"], *request.mutable_last_update_time());
   request.set_node_name(std::string(status["nodeRef"]["name"].String()));
 }

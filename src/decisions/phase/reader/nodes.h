@@ -4,11 +4,12 @@
 #include "absl/strings/string_view.h"
 #include "kverdict/v1/phase.pb.h"
 #include "objects/index.h"
+#include "objects/kinds.h"
 #include "objects/reader.h"
 
 namespace kverdict::kube::phase {
 
-inline constexpr KindUse kNodes = {{"", "Node", "nodes", false},
+inline constexpr KindUse kNodes = {kNode,
                                    "spec{providerID,taints{key}},status{addresses{type,address}}"};
 
 // A dump's Nodes, by what ties one to an OpenShift Machine. A field of the wrong type is passed

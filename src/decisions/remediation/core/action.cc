@@ -23,12 +23,14 @@ v1::RemediationAction Repair(const Policy& policy, const v1::RemediationMachine&
   if (strategy == v1::REMEDIATION_STRATEGY_EXTERNAL_ANNOTATION) {
     return unless(machine.externally_annotated(), v1::REMEDIATION_ACTION_ANNOTATE_EXTERNAL);
   }
-  if (!policy.openshift) {
-    return unless(machine.deleting() || machine.owner_remediating(),
-                  v1::REMEDIATION_ACTION_MARK_FOR_OWNER);
+  const v1::RemediationAction repair = policy.dialect->repair;
+  if (repair == v1::REMEDIATION_ACTION_MARK_FOR_OWNER) {
+    return unless(machine.deleting() || machine.owner_remediating(), repair);
   }
-  if (!machine.owned()) return v1::REMEDIATION_ACTION_NONE;
-  return unless(machine.deleting(), v1::REMEDIATION_ACTION_DELETE_MACHINE);
+  if (repair == v1::REMEDIATION_ACTION_DELETE_MACHINE && machine.owned()) {
+    return unless(machine.deleting(), repair);
+  }
+  return v1::REMEDIATION_ACTION_NONE;
 }
 
 }  // namespace

@@ -43,11 +43,10 @@ void Concerns::Report(Findings& findings) const {
                             " from being checked or counted."));
   }
   if (!ownerless_.empty()) {
-    AddFinding(
-        findings, rule::kNoOwner,
-        absl::StrCat("Nothing will replace ", NameSome(ownerless_), ": no ",
-                     context_.policy.openshift ? "controller" : "MachineSet or control plane",
-                     " owns ", ownerless_.size() == 1 ? "it." : "them."));
+    AddFinding(findings, rule::kNoOwner,
+               absl::StrCat("Nothing will replace ", NameSome(ownerless_), ": no ",
+                            context_.policy.dialect->owners, " owns ",
+                            ownerless_.size() == 1 ? "it." : "them."));
   }
   if (!start_unknown_.empty()) {
     AddFinding(findings, rule::kStartTimeUnknown,

@@ -1,3 +1,5 @@
+#include "decisions/remediation/core/evaluate.h"
+
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -24,7 +26,6 @@ namespace rule = rules::remediation;
 using Request = v1::EvaluateRemediationRequest;
 using Response = v1::EvaluateRemediationResponse;
 
-constexpr absl::Duration kLongestOpenShiftRequeue = absl::Hours(1);
 // What a verdict adds to an answer, besides its names and its message.
 constexpr size_t kVerdictBytes = 64;
 
@@ -64,7 +65,7 @@ void Record(const v1::RemediationMachine& machine, Judgement judgement, Response
 void Schedule(const Policy& policy, absl::Duration next_change, Response& response) {
   SetDuration(next_change, *response.mutable_next_change());
   if (!response.allowed()) return;
-  SetDuration(policy.openshift ? std::min(next_change, kLongestOpenShiftRequeue) : next_change,
+  SetDuration(std::min(next_change, policy.dialect->longest_requeue),
               *response.mutable_requeue_after());
 }
 
@@ -113,27 +114,42 @@ void Answer(const Context& context, const Request& request, const MachineOrder& 
   if (request.nodes_unobserved()) MakeAdvisory(response);
 }
 
+absl::Status Decide(const Policy& policy, const Request& request, absl::Time now,
+                    Response& response) {
+  const auto order = OrderByName(request);
+  if (!order.ok()) return order.status();
+  SetTimestamp(now, *response.mutable_evaluate_time());
+  if (request.paused()) {
+    AnswerPaused(response);
+  } else {
+    Answer({policy, request.cluster(), now}, request, *order, response);
+  }
+  return absl::OkStatus();
+}
+
+// Empties the response, and returns the time.
+absl::StatusOr<absl::Time> Begin(const Request& request, Response& response) {
+  response.Clear();
+  absl::StatusOr<absl::Time> now = RequireNow(request.now());
+  if (now.ok()) KVERDICT_RETURN_IF_ERROR(ValidateFacts(request));
+  return now;
+}
+
 }  // namespace
+
+absl::Status Evaluate(const Policy& policy, const Request& request, Response& response) {
+  const absl::StatusOr<absl::Time> now = Begin(request, response);
+  return now.ok() ? Decide(policy, request, *now, response) : now.status();
+}
+
 }  // namespace remediation
 
 absl::Status EvaluateRemediation(const v1::EvaluateRemediationRequest& request,
                                  v1::EvaluateRemediationResponse& response) {
-  response.Clear();
-  const absl::StatusOr<absl::Time> now = RequireNow(request.now());
+  const absl::StatusOr<absl::Time> now = remediation::Begin(request, response);
   if (!now.ok()) return now.status();
-  KVERDICT_RETURN_IF_ERROR(remediation::ValidateFacts(request));
   const auto policy = remediation::ParsePolicy(request.policy(), request.dialect());
-  if (!policy.ok()) return policy.status();
-  const auto order = remediation::OrderByName(request);
-  if (!order.ok()) return order.status();
-
-  SetTimestamp(*now, *response.mutable_evaluate_time());
-  if (request.paused()) {
-    remediation::AnswerPaused(response);
-  } else {
-    remediation::Answer({*policy, request.cluster(), *now}, request, *order, response);
-  }
-  return absl::OkStatus();
+  return policy.ok() ? remediation::Decide(*policy, request, *now, response) : policy.status();
 }
 
 }  // namespace kverdict

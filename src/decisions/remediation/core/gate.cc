@@ -28,7 +28,8 @@ int32_t NotHealthy(const v1::RemediationCounts& counts) {
 
 int32_t Limit(const Policy& policy, int32_t total) {
   if (policy.range) return policy.range->upper;
-  const int64_t lowest = policy.openshift ? 0 : std::numeric_limits<int32_t>::min();
+  const int64_t lowest =
+      policy.dialect->negative_limit_is_zero ? 0 : std::numeric_limits<int32_t>::min();
   return static_cast<int32_t>(std::clamp<int64_t>(policy.max_unhealthy.RoundedDown(total), lowest,
                                                   std::numeric_limits<int32_t>::max()));
 }
@@ -65,8 +66,8 @@ std::string ClosedMessage(const Policy& policy, const v1::RemediationCounts& cou
   return absl::StrCat(
       "Remediation is not allowed, the number of not started or unhealthy machines ",
       policy.range ? "does not fall within the range" : "exceeds maxUnhealthy",
-      " (total: ", counts.total(),
-      ", unhealthy: ", policy.openshift ? NotHealthy(counts) : counts.unhealthy(),
+      " (total: ", counts.total(), ", unhealthy: ",
+      policy.dialect->reports_pending_as_unhealthy ? NotHealthy(counts) : counts.unhealthy(),
       policy.range ? ", unhealthyRange: " : ", maxUnhealthy: ", Echo(policy.bound_as_written), ")");
 }
 
@@ -78,7 +79,7 @@ void WriteCondition(const Policy& policy, v1::EvaluateRemediationResponse& respo
   if (response.allowed()) return;
 
   condition.set_message(ClosedMessage(policy, response.counts()));
-  if (policy.openshift || response.counts().unhealthy() > 0) {
+  if (policy.dialect->reports_pending_as_unhealthy || response.counts().unhealthy() > 0) {
     v1::RemediationEvent& event = *response.add_events();
     event.set_type("Warning");
     event.set_reason("RemediationRestricted");

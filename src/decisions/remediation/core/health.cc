@@ -27,7 +27,7 @@ struct Observation {
 // A machine is not to blame for the time in which its cluster could not have taken its Node.
 std::optional<absl::Time> StartupStart(const Context& context,
                                        const v1::RemediationMachine& machine) {
-  if (context.policy.openshift) return ToTime(machine.last_update_time());
+  if (context.dialect().starts_at_last_update) return ToTime(machine.last_update_time());
   const std::optional<absl::Time> created = ToTime(machine.create_time());
   if (!created) return std::nullopt;
   const v1::RemediationCluster& cluster = context.cluster;
@@ -88,7 +88,7 @@ std::optional<Diagnosis> FindFault(const Context& context, const v1::Remediation
   const auto fault = [](const Rule& rule, absl::string_view reason, std::string message) {
     return Diagnosis{v1::MACHINE_HEALTH_UNHEALTHY, &rule, reason, std::move(message)};
   };
-  if (!context.policy.openshift && machine.remediation_requested()) {
+  if (context.dialect().has_machine_annotations && machine.remediation_requested()) {
     return fault(rule::kRequested, "HasRemediateAnnotation",
                  "The annotation cluster.x-k8s.io/remediate-machine asks for its remediation.");
   }
@@ -154,7 +154,7 @@ Diagnosis DiagnoseFaultless(const Context& context, const v1::RemediationMachine
   if (std::string suspicion = DescribeSuspicion(seen, context.now); !suspicion.empty()) {
     return {v1::MACHINE_HEALTH_SUSPECT, &rule::kSuspect, "", std::move(suspicion)};
   }
-  if (context.policy.openshift && machine.externally_annotated()) {
+  if (context.dialect().repairs_by_annotation && machine.externally_annotated()) {
     return {v1::MACHINE_HEALTH_REMEDIATING, &rule::kExternallyAnnotated, "",
             "It still has the annotation host.metal3.io/external-remediation."};
   }
@@ -170,7 +170,8 @@ std::optional<absl::Duration> ShortestWait(const Context& context, const Observa
     if (!timer) continue;
     // A timer expires only after its last instant, hence the extra second. OpenShift leaves it out
     // for a machine that has no start time.
-    const bool exact = context.policy.openshift && timer->condition == nullptr && !timer->start;
+    const bool exact =
+        context.dialect().starts_at_last_update && timer->condition == nullptr && !timer->start;
     const absl::Duration wait = timer->Left(context.now) + absl::Seconds(exact ? 0 : 1);
     shortest = std::min(wait, shortest.value_or(wait));
   }

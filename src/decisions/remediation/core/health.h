@@ -17,16 +17,20 @@ struct Context {
   const v1::RemediationCluster& cluster;
   absl::Time now;
 
+  const Dialect& dialect() const { return *policy.dialect; }
+
   // False until the control plane is up; every machine then counts as not joined.
-  bool NodesReadable() const { return policy.openshift || cluster.control_plane_initialized(); }
+  bool NodesReadable() const {
+    return !dialect().has_clusters || cluster.control_plane_initialized();
+  }
 
   bool Skips(const v1::RemediationMachine& machine) const {
-    return !policy.openshift && machine.skip();
+    return dialect().has_machine_annotations && machine.skip();
   }
 
   // Whether the Cluster is not ready for this machine's checks, so that none of its timers runs.
   bool Suspends(const v1::RemediationMachine& machine) const {
-    if (policy.openshift) return false;
+    if (!dialect().has_clusters) return false;
     return !cluster.infrastructure_ready() || (!NodesReadable() && !machine.control_plane());
   }
 };

@@ -75,22 +75,24 @@ absl::Status ValidateChecks(const CheckList& checks, absl::string_view path,
   return absl::OkStatus();
 }
 
-absl::Status ValidateForDialect(const v1::RemediationPolicy& policy, bool openshift,
+absl::Status ValidateForDialect(const v1::RemediationPolicy& policy, const Dialect& dialect,
                                 const PolicyPaths& paths) {
-  if (openshift && !policy.unhealthy_range().empty()) {
+  if (!dialect.has_range && !policy.unhealthy_range().empty()) {
     return InvalidField(paths.unhealthy_range,
-                        absl::StrCat("OpenShift has no range; use ", paths.max_unhealthy));
+                        absl::StrCat(dialect.name, " has no range; use ", paths.max_unhealthy));
   }
-  if (openshift && !policy.machine_checks().empty()) {
-    return InvalidField(paths.machine_checks, "OpenShift has no machine checks; remove them");
+  if (!dialect.has_machine_checks && !policy.machine_checks().empty()) {
+    return InvalidField(paths.machine_checks,
+                        absl::StrCat(dialect.name, " has no machine checks; remove them"));
   }
   if (!v1::RemediationStrategy_IsValid(policy.strategy())) {
     return InvalidField("policy.strategy", absl::StrCat(policy.strategy(), " is not a strategy"));
   }
-  if (!openshift && policy.strategy() == v1::REMEDIATION_STRATEGY_EXTERNAL_ANNOTATION) {
+  if (!dialect.repairs_by_annotation &&
+      policy.strategy() == v1::REMEDIATION_STRATEGY_EXTERNAL_ANNOTATION) {
     return InvalidField("policy.strategy",
-                        "only OpenShift remediates by annotation; with Cluster API use "
-                        "REMEDIATION_STRATEGY_EXTERNAL_REQUEST");
+                        absl::StrCat("only OpenShift remediates by annotation; with ", dialect.name,
+                                     " use REMEDIATION_STRATEGY_EXTERNAL_REQUEST"));
   }
   return absl::OkStatus();
 }
@@ -116,8 +118,8 @@ absl::Status ParseBounds(const v1::RemediationPolicy& given, const PolicyPaths& 
 absl::StatusOr<Policy> ParsePolicy(const v1::RemediationPolicy& policy,
                                    v1::RemediationDialect dialect, const PolicyPaths& paths) {
   Policy parsed;
-  parsed.openshift = dialect == v1::REMEDIATION_DIALECT_OPENSHIFT;
-  KVERDICT_RETURN_IF_ERROR(ValidateForDialect(policy, parsed.openshift, paths));
+  parsed.dialect = &DialectOf(dialect);
+  KVERDICT_RETURN_IF_ERROR(ValidateForDialect(policy, *parsed.dialect, paths));
   KVERDICT_RETURN_IF_ERROR(ParseBounds(policy, paths, parsed));
   if (const absl::string_view problem = TimeoutProblem(policy.node_startup_timeout());
       !problem.empty()) {

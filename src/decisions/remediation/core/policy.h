@@ -7,6 +7,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "decisions/remediation/core/checks.h"
+#include "decisions/remediation/core/dialect.h"
 #include "kverdict/v1/remediation.pb.h"
 #include "values/int_or_percent.h"
 
@@ -20,7 +21,7 @@ struct Range {
 
 // A health check's settings, parsed and with their defaults filled in.
 struct Policy {
-  bool openshift = false;
+  const Dialect* dialect = nullptr;
   IntOrPercent max_unhealthy;
   std::optional<Range> range;
   absl::string_view bound_as_written;  // The range if there is one, else max_unhealthy.

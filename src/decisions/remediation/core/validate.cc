@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "decisions/remediation/core/checks.h"
+#include "decisions/remediation/core/dialect.h"
 #include "values/errors.h"
 #include "values/text.h"
 #include "values/time.h"
@@ -96,7 +97,7 @@ absl::Status ValidateFacts(const v1::EvaluateRemediationRequest& request) {
                         "required with machines; give REMEDIATION_DIALECT_CLUSTER_API or "
                         "REMEDIATION_DIALECT_OPENSHIFT");
   }
-  if (request.dialect() == v1::REMEDIATION_DIALECT_CLUSTER_API) {
+  if (DialectOf(request.dialect()).has_clusters) {
     KVERDICT_RETURN_IF_ERROR(ValidateCluster(request));
   }
   for (int i = 0; i < request.machines_size(); ++i) {

@@ -1,6 +1,7 @@
 #include "decisions/remediation/reader/cluster.h"
 
 #include "decisions/remediation/reader/api.h"
+#include "decisions/remediation/reader/dialects/dialect.h"
 #include "objects/field.h"
 #include "values/errors.h"
 #include "values/time.h"
@@ -9,7 +10,7 @@ namespace kverdict::kube::remediation {
 
 absl::StatusOr<Cluster> ReadCluster(const Object& object) {
   Reading reading(object);
-  ReadApi(reading);
+  ClusterApiDialect().RequireVersion(reading);
   Cluster cluster;
   cluster.paused = reading.root()["spec"]["paused"].Bool();
   KVERDICT_RETURN_IF_ERROR(reading.status());

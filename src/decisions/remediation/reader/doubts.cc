@@ -10,11 +10,11 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "decisions/remediation/core/evaluate.h"
 #include "decisions/remediation/reader/api.h"
 #include "decisions/remediation/reader/reported.h"
 #include "decisions/remediation/reader/withhold.h"
 #include "decisions/remediation/rules.h"
-#include "kverdict/remediation.h"
 #include "objects/rules.h"
 #include "values/text.h"
 
@@ -89,7 +89,7 @@ class Scales {
     request.mutable_counts()->set_unhealthy(counts.unhealthy() + counts.pending() + further +
                                             worse);
     Answer gate;
-    return !EvaluateRemediation(request, gate).ok() || !gate.allowed();
+    return !core::Evaluate(check_.policy, request, gate).ok() || !gate.allowed();
   }
 
   std::optional<Doubt> OfTargets(Objects machines) {

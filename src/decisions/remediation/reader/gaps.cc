@@ -76,7 +76,7 @@ std::vector<v1::Command> FetchCommands(const Gaps& gaps, const HealthCheck& chec
         MakeCommand(KubectlGet(kinds, NamespaceOrDefault(check.object->namespace_name))));
   }
   if (gaps.machines || masked || !gaps.absent_nodes.empty() || gaps.UnclearNodes()) {
-    commands.push_back(check.openshift()
+    commands.push_back(!check.dialect().has_clusters
                            ? MakeCommand(KubectlGet({kNode}))
                            : MakeCommand(KubectlGet({kNode}) + " --kubeconfig WORKLOAD_KUBECONFIG",
                                          v1::TARGET_CLUSTER_WORKLOAD, check.cluster_name));

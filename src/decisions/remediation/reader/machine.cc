@@ -6,10 +6,8 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/match.h"
 #include "decisions/remediation/reader/api.h"
 #include "objects/field.h"
-#include "objects/string_fields.h"
 #include "values/errors.h"
 #include "values/text.h"
 #include "values/time.h"
@@ -39,14 +37,10 @@ void AddMatched(const Field& list, const core::Checks& checks, core::Conditions&
   }
 }
 
-// The part of a status that has the conditions of v1beta2.
-Field CurrentStatus(const Field& status, Api api) {
-  return api == Api::kClusterApiV1beta1 ? status["v1beta2"] : status;
-}
-
 Field NodeReady(Reading& machine) {
   const Field status = machine.root()["status"];
-  const Field current = ConditionOf(CurrentStatus(status, ReadApi(machine)), "NodeReady");
+  const Field current =
+      ConditionOf(DialectOf(machine.object().group).WatchedStatus(machine), "NodeReady");
   return current.present() ? current : ConditionOf(status, "NodeReady");
 }
 
@@ -57,73 +51,26 @@ void RequireStringLabels(const Field& labels) {
   }
 }
 
-bool IsOwned(const Field& metadata, Api api) {
+bool IsOwned(const Field& metadata, const DialectReader& dialect) {
   return absl::c_any_of(metadata["ownerReferences"].Items(), [&](const Field& owner) {
-    if (!owner["controller"].Bool()) return false;
-    if (api == Api::kOpenShift) return true;
-    const absl::string_view kind = owner["kind"].String();
-    return kind == "MachineSet" || absl::EndsWith(kind, "ControlPlane");
+    return owner["controller"].Bool() && dialect.Replaces(owner);
   });
 }
 
-void ReadOpenShiftState(const Field& root, v1::RemediationMachine& machine, NodeReference& node) {
-  machine.set_failed(root["status"]["phase"].String() == "Failed");
-  machine.set_externally_annotated(
-      root["metadata"]["annotations"].Has("host.metal3.io/external-remediation"));
-  node.reported_gone = machine.failed();
-  node.provider_id = root["spec"]["providerID"].String();
-}
-
-void ReadClusterApiState(const Field& root, Api api, v1::RemediationMachine& machine,
-                         NodeReference& node) {
-  const Field metadata = root["metadata"];
-  const Field status = root["status"];
-  // Unlike the keys that hold remediation back, these two do not count with the value `null`.
-  machine.set_remediation_requested(
-      metadata["annotations"]["cluster.x-k8s.io/remediate-machine"].present());
-  machine.set_control_plane(metadata["labels"]["cluster.x-k8s.io/control-plane"].present());
-  if (api == Api::kClusterApiV1beta1) {
-    machine.set_failed(HasString(status["failureReason"]) || HasString(status["failureMessage"]));
-  }
-  const Field remediated = ConditionOf(status, "OwnerRemediated");
-  machine.set_owner_remediating(remediated.present() && !IsTrue(remediated));
-
-  const absl::string_view reason = ConditionOf(status, "NodeHealthy")["reason"].String();
-  node.reported_gone = reason == "NodeDeleted" || reason == "NodeNotFound";
-  node.provider_id = root["spec"]["providerID"].String();
-}
-
-void ReadStartupTimes(const Field& root, Api api, v1::RemediationMachine& machine) {
-  if (api == Api::kOpenShift) {
-    if (const auto updated = root["status"]["lastUpdated"].Time()) {
-      SetTimestamp(*updated, *machine.mutable_last_update_time());
-    }
-    return;
-  }
-  if (const auto created = root["metadata"]["creationTimestamp"].Time()) {
-    SetTimestamp(*created, *machine.mutable_create_time());
-  }
-  if (const auto ready = TrueSince(ConditionOf(root["status"], "InfrastructureReady"))) {
-    SetTimestamp(*ready, *machine.mutable_infrastructure_ready_time());
-  }
-}
-
-NodeReference ReadTarget(const Field& root, Api api, const core::Context& context,
-                         v1::RemediationMachine& machine) {
+NodeReference ReadTarget(Reading& reading, const DialectReader& dialect,
+                         const core::Context& context, v1::RemediationMachine& machine) {
+  const Field root = reading.root();
   const Field metadata = root["metadata"];
   const Field status = root["status"];
   machine.set_deleting(!metadata["deletionTimestamp"].String().empty());
-  machine.set_owned(IsOwned(metadata, api));
+  machine.set_owned(IsOwned(metadata, dialect));
   NodeReference node;
-  if (api == Api::kOpenShift) {
-    ReadOpenShiftState(root, machine, node);
-  } else {
-    ReadClusterApiState(root, api, machine, node);
-  }
+  dialect.ReadState(reading, machine, node);
+  node.provider_id = root["spec"]["providerID"].String();
   if (context.NodesReadable()) node.name = status["nodeRef"]["name"].String();
-  if (HasStartupTimer(context, machine, node)) ReadStartupTimes(root, api, machine);
+  if (HasStartupTimer(context, machine, node)) dialect.ReadStartupTimes(root, machine);
   if (!context.policy.machine_checks.empty() && !context.Suspends(machine)) {
-    AddMatched(CurrentStatus(status, api)["conditions"], context.policy.machine_checks,
+    AddMatched(dialect.WatchedStatus(reading)["conditions"], context.policy.machine_checks,
                *machine.mutable_conditions());
   }
   return node;
@@ -134,7 +81,8 @@ NodeReference ReadTarget(const Field& root, Api api, const core::Context& contex
 absl::StatusOr<NodeReference> ReadMachine(const Object& object, const core::Context& context,
                                           v1::RemediationMachine& machine) {
   Reading reading(object);
-  const Api api = ReadApi(reading);
+  const DialectReader& dialect = DialectOf(object.group);
+  dialect.RequireVersion(reading);
   const Field metadata = reading.root()["metadata"];
   if (object.name.empty()) metadata["name"].Fail("required; export the Machine from its cluster");
   RequireStringLabels(metadata["labels"]);
@@ -142,13 +90,9 @@ absl::StatusOr<NodeReference> ReadMachine(const Object& object, const core::Cont
   // No real name is cut, and another would be copied into the answer of every health check.
   machine.set_name(std::string(Echo(object.name)));
   machine.set_node_state(v1::NODE_STATE_NOT_JOINED);
-  if (api != Api::kOpenShift) {
-    const Field annotations = metadata["annotations"];
-    machine.set_skip(annotations.Has("cluster.x-k8s.io/skip-remediation") ||
-                     annotations.Has(kPausedAnnotation));
-  }
+  machine.set_skip(dialect.IsExempt(metadata));
   NodeReference node;
-  if (!machine.skip()) node = ReadTarget(reading.root(), api, context, machine);
+  if (!machine.skip()) node = ReadTarget(reading, dialect, context, machine);
   KVERDICT_RETURN_IF_ERROR(reading.status());
   return node;
 }

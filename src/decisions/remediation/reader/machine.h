@@ -8,21 +8,13 @@
 #include "absl/strings/string_view.h"
 #include "decisions/remediation/core/checks.h"
 #include "decisions/remediation/core/health.h"
+#include "decisions/remediation/reader/dialects/dialect.h"
 #include "kverdict/v1/remediation.pb.h"
 #include "objects/object.h"
 
 // Reads Machines and Nodes into typed facts. A time is read only if a timer starts from it, so that
 // an unreadable one elsewhere does no harm.
 namespace kverdict::kube::remediation {
-
-namespace core = ::kverdict::remediation;
-
-// What a Machine says about its Node.
-struct NodeReference {
-  absl::string_view name;  // Empty if there is no Node to look for.
-  absl::string_view provider_id;
-  bool reported_gone = false;  // Its controller has seen the Node, or the instance, disappear.
-};
 
 // Fills in all but the external request and what the Node has to tell: `node_state` is NOT_JOINED.
 absl::StatusOr<NodeReference> ReadMachine(const Object& object, const core::Context& context,

@@ -90,9 +90,14 @@ void NodeDirectory::Add(const Object& node) {
   namesakes.unreadable.Update(reading.status());
 }
 
-ClusterNodes::ClusterNodes(const NodeDirectory& directory, absl::string_view cluster_name,
-                           absl::string_view namespace_name, Objects machines)
-    : directory_(directory), cluster_name_(cluster_name), namespace_name_(namespace_name) {
+ClusterNodes::ClusterNodes(const NodeDirectory& directory,
+                           const ::kverdict::remediation::Dialect& dialect,
+                           absl::string_view cluster_name, absl::string_view namespace_name,
+                           Objects machines)
+    : directory_(directory),
+      has_clusters_(dialect.has_clusters),
+      cluster_name_(cluster_name),
+      namespace_name_(namespace_name) {
   for (const Object* machine : machines) {
     const absl::string_view name = machine->json["status"]["nodeRef"]["name"].text();
     const NodeMatch claimed = Claimed(name, ProviderId(*machine));
@@ -102,14 +107,14 @@ ClusterNodes::ClusterNodes(const NodeDirectory& directory, absl::string_view clu
     return directory.clusters_and_namespaces_.contains(std::pair(cluster_name, given_namespace));
   };
   some_belongs_ =
-      !claimed_.empty() || (!openshift() && (annotated(namespace_name) || annotated(kNotGiven)));
+      !claimed_.empty() || (has_clusters_ && (annotated(namespace_name) || annotated(kNotGiven)));
 }
 
 absl::StatusOr<ClusterNodes::Lookup> ClusterNodes::Find(absl::string_view name,
                                                         absl::string_view provider_id) const {
   if (IsMasked(name)) return Lookup{Outcome::kMasked};
   const NodeDirectory::Namesakes namesakes = ValueAt(directory_.by_name_, name);
-  if (openshift()) {
+  if (!has_clusters_) {
     const NodeMatch own = Claimed(name, Known(provider_id));
     if (own.node == nullptr && namesakes.all.node != nullptr)
       return Lookup{Outcome::kOtherInstance};
@@ -142,7 +147,7 @@ NodeMatch ClusterNodes::Annotated(absl::string_view name) const {
 
 // The Nodes that belong because a Machine with this provider ID names them.
 NodeMatch ClusterNodes::Claimed(absl::string_view name, absl::string_view provider_id) const {
-  if (openshift()) {
+  if (!has_clusters_) {
     if (provider_id.empty()) return ValueAt(directory_.by_name_, name).all;
     NodeMatch match = ValueAt(directory_.by_name_provider_, {name, std::string()});
     match.Add(ValueAt(directory_.by_name_provider_, {name, absl::AsciiStrToLower(provider_id)}));

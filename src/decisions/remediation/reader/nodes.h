@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "decisions/remediation/core/dialect.h"
 #include "objects/object.h"
 
 // Nodes live in the workload cluster, so a dump may hold none, or several clusters' under the same
@@ -68,9 +69,10 @@ class ClusterNodes {
     const Object* node = nullptr;  // Only if found.
   };
 
-  // `machines` are all of the cluster's, selected or not. OpenShift has no `cluster_name`.
-  ClusterNodes(const NodeDirectory& directory, absl::string_view cluster_name,
-               absl::string_view namespace_name, Objects machines);
+  // `machines` are all of the cluster's, selected or not. `cluster_name` is read only in a
+  // dialect that has Clusters.
+  ClusterNodes(const NodeDirectory& directory, const ::kverdict::remediation::Dialect& dialect,
+               absl::string_view cluster_name, absl::string_view namespace_name, Objects machines);
 
   bool empty() const { return !some_belongs_; }
 
@@ -81,11 +83,11 @@ class ClusterNodes {
   const Object* UnlinkedNodeOf(const Object& machine) const;
 
  private:
-  bool openshift() const { return cluster_name_.empty(); }
   NodeMatch Annotated(absl::string_view name) const;
   NodeMatch Claimed(absl::string_view name, absl::string_view provider_id) const;
 
   const NodeDirectory& directory_;
+  bool has_clusters_;  // Otherwise no annotation says whose a Node is.
   absl::string_view cluster_name_;
   absl::string_view namespace_name_;
   absl::flat_hash_map<absl::string_view, NodeMatch> claimed_;  // By the Machines, by name.

@@ -23,24 +23,6 @@ constexpr absl::string_view kHealthCheckFields = R"(
   status{expectedMachines, currentHealthy, remediationsAllowed, targets, observedGeneration,
          conditions{type, status}})";
 
-constexpr absl::string_view kClusterFields = R"(
-  spec{paused},
-  status{conditions{type, status, lastTransitionTime}})";
-
-constexpr absl::string_view kClusterApiMachineFields = R"(
-  metadata{labels, ownerReferences{kind, controller},
-           annotations{cluster.x-k8s.io/skip-remediation, cluster.x-k8s.io/paused,
-                       cluster.x-k8s.io/remediate-machine}},
-  spec{clusterName, providerID},
-  status{nodeRef{name}, failureReason, failureMessage,
-         conditions{type, status, reason, lastTransitionTime},
-         v1beta2{conditions{type, status, lastTransitionTime}}})";
-
-constexpr absl::string_view kOpenShiftMachineFields = R"(
-  metadata{labels, ownerReferences{controller}, annotations{host.metal3.io/external-remediation}},
-  spec{providerID},
-  status{nodeRef{name}, phase, lastUpdated})";
-
 constexpr absl::string_view kNodeFields = R"(
   metadata{annotations{cluster.x-k8s.io/cluster-name, cluster.x-k8s.io/cluster-namespace,
                        cluster.x-k8s.io/machine, machine.openshift.io/machine}},
@@ -52,7 +34,8 @@ void DecideAll(const Dump& dump) {
   std::optional<NodeDirectory> nodes;
   std::optional<Scope> scope;
   NodeConditions node_conditions;
-  for (const absl::string_view group : {kClusterApiGroup, kOpenShiftGroup}) {
+  for (const DialectReader* dialect : Dialects()) {
+    const absl::string_view group = dialect->traits().group;
     for (const Object* object : dump.index.All(HealthCheckKind(group))) {
       dump.decide(SubjectId::Of(*object), [&](v1::DecisionResult& result) {
         if (!nodes) nodes.emplace(dump.index.All(kNode));
@@ -68,7 +51,8 @@ void DecideAll(const Dump& dump) {
 
 std::vector<Kind> ExternalRequestKinds(const Index& index) {
   std::vector<Kind> kinds;
-  for (const absl::string_view group : {kClusterApiGroup, kOpenShiftGroup}) {
+  for (const DialectReader* dialect : Dialects()) {
+    const absl::string_view group = dialect->traits().group;
     for (const Object* object : index.All(HealthCheckKind(group))) {
       const absl::StatusOr<HealthCheck> check = ReadHealthCheck(*object);
       if (check.ok() && !check->external_request_kind.name.empty()) {
@@ -79,13 +63,21 @@ std::vector<Kind> ExternalRequestKinds(const Index& index) {
   return kinds;
 }
 
+std::vector<Kind> HealthCheckKinds() {
+  std::vector<Kind> kinds;
+  for (const DialectReader* dialect : Dialects())
+    kinds.push_back(HealthCheckKind(dialect->traits().group));
+  return kinds;
+}
+
 std::vector<KindUse> KindsRead() {
-  return {{HealthCheckKind(kClusterApiGroup), kHealthCheckFields},
-          {HealthCheckKind(kOpenShiftGroup), kHealthCheckFields},
-          {kCluster, kClusterFields},
-          {MachineKind(kClusterApiGroup), kClusterApiMachineFields},
-          {MachineKind(kOpenShiftGroup), kOpenShiftMachineFields},
-          {kNode, kNodeFields}};
+  std::vector<KindUse> kinds;
+  for (const Kind& kind : HealthCheckKinds()) kinds.push_back({kind, kHealthCheckFields});
+  for (const DialectReader* dialect : Dialects()) {
+    for (const KindUse& use : dialect->Kinds()) kinds.push_back(use);
+  }
+  kinds.push_back({kNode, kNodeFields});
+  return kinds;
 }
 
 }  // namespace
@@ -93,8 +85,7 @@ std::vector<KindUse> KindsRead() {
 
 Reader RemediationReader() {
   return {.kinds = remediation::KindsRead(),
-          .subject_kinds = {remediation::HealthCheckKind(remediation::kClusterApiGroup),
-                            remediation::HealthCheckKind(remediation::kOpenShiftGroup)},
+          .subject_kinds = remediation::HealthCheckKinds(),
           .decide_all = remediation::DecideAll,
           .referenced_kinds = remediation::ExternalRequestKinds,
           .unknown_fields = remediation::UnknownFields};

@@ -17,8 +17,9 @@ Scope::Scope(const Index& index, const NodeDirectory& nodes, NodeConditions& nod
     if (machine->json["metadata"]["labels"].type() == Json::Type::kObject) continue;
     Reading reading(*machine);
     if (reading.root()["metadata"]["labels"].IsObject() || reading.ok()) continue;
-    const absl::string_view cluster_name =
-        group == kClusterApiGroup ? machine->json["spec"]["clusterName"].text() : "";
+    const absl::string_view cluster_name = DialectOf(group).traits().rules.has_clusters
+                                               ? machine->json["spec"]["clusterName"].text()
+                                               : "";
     unreadable_labels_.try_emplace(cluster_name, reading.status());
   }
 }
@@ -38,10 +39,10 @@ const ClusterNodes& Scope::NodesOf(const HealthCheck& check) {
     return known->second;
   }
   Selector whole_cluster;
-  if (!check.openshift()) whole_cluster.Require(kClusterNameKey, check.cluster_name);
+  if (check.dialect().has_clusters) whole_cluster.Require(kClusterNameKey, check.cluster_name);
   return nodes_
-      .try_emplace(check.cluster_name, directory_, check.cluster_name, namespace_name_,
-                   machines_.Select(whole_cluster))
+      .try_emplace(check.cluster_name, directory_, check.dialect(), check.cluster_name,
+                   namespace_name_, machines_.Select(whole_cluster))
       .first->second;
 }
 

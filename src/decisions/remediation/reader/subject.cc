@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "decisions/remediation/core/evaluate.h"
 #include "decisions/remediation/reader/api.h"
 #include "decisions/remediation/reader/cluster.h"
 #include "decisions/remediation/reader/doubts.h"
@@ -14,7 +15,6 @@
 #include "decisions/remediation/reader/reported.h"
 #include "decisions/remediation/reader/targets.h"
 #include "decisions/remediation/rules.h"
-#include "kverdict/remediation.h"
 #include "values/errors.h"
 #include "values/finding.h"
 #include "values/text.h"
@@ -111,18 +111,18 @@ absl::Status DecideHealthCheck(const Dump& dump, Scope& scope, const Object& obj
   if (!check.ok()) return check.status();
   v1::EvaluateRemediationRequest request = check->request;
   SetTimestamp(dump.now, *request.mutable_now());
-  if (request.paused()) return EvaluateRemediation(request, answer);
+  if (request.paused()) return core::Evaluate(check->policy, request, answer);
 
   Gaps gaps;
   Cluster cluster;
-  if (!check->openshift()) {
+  if (check->dialect().has_clusters) {
     const absl::StatusOr<Cluster>* found = scope.ClusterOf(*check);
     gaps.cluster = found == nullptr;
     if (found != nullptr && !found->ok()) return found->status();
     cluster = found != nullptr ? **found : ReadyCluster();
     *request.mutable_cluster() = cluster.facts;
     request.set_paused(cluster.paused);
-    if (request.paused()) return EvaluateRemediation(request, answer);
+    if (request.paused()) return core::Evaluate(check->policy, request, answer);
   }
 
   if (!scope.refusals().empty()) {
@@ -135,7 +135,7 @@ absl::Status DecideHealthCheck(const Dump& dump, Scope& scope, const Object& obj
     return targets.status();
   }
   if (targets->has_startup_timer) KVERDICT_RETURN_IF_ERROR(cluster.times);
-  KVERDICT_RETURN_IF_ERROR(EvaluateRemediation(request, answer));
+  KVERDICT_RETURN_IF_ERROR(core::Evaluate(check->policy, request, answer));
   WeighDoubts(dump.index, scope.NodesOf(*check), *check, targets->machines, answer);
   ReportDeletedNodes(targets->deleted_nodes, *answer.mutable_findings());
   ReportOverlap(scope, object, targets->machines, *answer.mutable_findings());

@@ -141,7 +141,7 @@ class TargetReader {
   // their Ready condition. If that is all that the checks watch, it gives an advisory answer.
   absl::Status TryWithoutNodes() {
     const auto watches_ready = [](const auto& check) { return check.type() == "Ready"; };
-    if (check_.openshift() || gaps_.UnclearNodes() ||
+    if (!check_.dialect().has_clusters || gaps_.UnclearNodes() ||
         !absl::c_all_of(request_.policy().node_checks(), watches_ready)) {
       return absl::OkStatus();
     }
@@ -175,10 +175,7 @@ class TargetReader {
 
 absl::StatusOr<Targets> ReadTargets(const Dump& dump, Scope& scope, const HealthCheck& check,
                                     v1::EvaluateRemediationRequest& request, Gaps& gaps) {
-  const absl::StatusOr<core::Policy> policy =
-      core::ParsePolicy(request.policy(), request.dialect());
-  if (!policy.ok()) return policy.status();
-  const core::Context context{*policy, request.cluster(), dump.now};
+  const core::Context context{check.policy, request.cluster(), dump.now};
   return TargetReader(dump, check, context, scope.node_conditions(), request, gaps).Read(scope);
 }
 

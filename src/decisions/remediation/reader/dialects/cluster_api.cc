@@ -1,0 +1,150 @@
+#include <array>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "decisions/remediation/reader/api.h"
+#include "decisions/remediation/reader/dialects/dialect.h"
+#include "decisions/remediation/reader/health_check.h"
+#include "objects/string_fields.h"
+#include "values/text.h"
+#include "values/time.h"
+
+namespace kverdict::kube::remediation {
+namespace {
+
+constexpr absl::string_view kClusterFields = R"(
+  spec{paused},
+  status{conditions{type, status, lastTransitionTime}})";
+
+constexpr absl::string_view kMachineFields = R"(
+  metadata{labels, ownerReferences{kind, controller},
+           annotations{cluster.x-k8s.io/skip-remediation, cluster.x-k8s.io/paused,
+                       cluster.x-k8s.io/remediate-machine}},
+  spec{clusterName, providerID},
+  status{nodeRef{name}, failureReason, failureMessage,
+         conditions{type, status, reason, lastTransitionTime},
+         v1beta2{conditions{type, status, lastTransitionTime}}})";
+
+bool IsV1beta1(const Object& object) { return object.version != "v1beta2"; }
+
+void ReadClusterName(const Field& spec, HealthCheck& check) {
+  check.cluster_name = spec["clusterName"].String();
+  if (check.cluster_name.empty()) spec["clusterName"].Fail("required; name the Cluster");
+  if (check.selector.empty()) {
+    spec["selector"].Fail("must not be empty; give matchLabels or matchExpressions");
+  }
+  const Field labels = spec["selector"]["matchLabels"];
+  if (labels.Has(kClusterNameKey) && labels[kClusterNameKey].String() != check.cluster_name) {
+    labels[kClusterNameKey].Fail(absl::StrCat(Quoted(labels[kClusterNameKey].String()),
+                                              " is another cluster than spec.clusterName; write ",
+                                              Quoted(check.cluster_name), " or remove the label"));
+  }
+  check.selector.Require(kClusterNameKey, check.cluster_name);
+}
+
+// What Cluster API's admission refuses although it has a meaning.
+void AdmitTimers(const Field& root, const Layout& layout) {
+  constexpr std::array<absl::string_view, 3> kStatuses = {"True", "False", "Unknown"};
+  constexpr std::array<absl::string_view, 5> kDerivedTypes = {
+      "Ready", "Available", "HealthCheckSucceeded", "OwnerRemediated", "ExternallyRemediated"};
+  const core::PolicyPaths& paths = layout.policy;
+
+  const Field startup = At(root, paths.node_startup_timeout);
+  const absl::Duration timeout = ReadTimeout(startup, layout).value_or(absl::ZeroDuration());
+  if (timeout > absl::ZeroDuration() && timeout < absl::Seconds(30)) {
+    startup.Fail(absl::StrCat(DurationText(timeout),
+                              " is too short; give at least 30 seconds, or 0 to turn it off"));
+  }
+  for (const Field& check : At(root, paths.machine_checks).Items()) {
+    if (const absl::string_view type = check["type"].String();
+        absl::c_linear_search(kDerivedTypes, type)) {
+      check["type"].Fail(absl::StrCat(
+          Quoted(type), " depends on health checking itself; watch another condition"));
+    }
+    if (const absl::string_view status = check["status"].String();
+        !absl::c_linear_search(kStatuses, status)) {
+      check["status"].Fail(absl::StrCat(
+          Quoted(status), " is not a status; write \"True\", \"False\" or \"Unknown\""));
+    }
+  }
+}
+
+class ClusterApi final : public DialectReader {
+ public:
+  ClusterApi()
+      : DialectReader({.rules = core::kClusterApi,
+                       .group = kClusterApiGroup,
+                       .ignores_empty_template = true}) {}
+
+  std::vector<KindUse> Kinds() const override {
+    return {{kCluster, kClusterFields}, {MachineKind(kClusterApiGroup), kMachineFields}};
+  }
+
+  void RequireVersion(Reading& reading) const override {
+    RequireApiVersion(reading, "apiVersion", reading.object().api_version,
+                      {"cluster.x-k8s.io/v1beta2", "cluster.x-k8s.io/v1beta1"});
+  }
+
+  const Layout& LayoutOf(const Object& health_check) const override {
+    return IsV1beta1(health_check) ? kV1beta1 : kV1beta2;
+  }
+
+  void ReadSettings(Reading& reading, HealthCheck& check) const override {
+    ReadClusterName(reading.root()["spec"], check);
+    AdmitTimers(reading.root(), LayoutOf(reading.object()));
+  }
+
+  bool IsExempt(const Field& metadata) const override {
+    const Field annotations = metadata["annotations"];
+    return annotations.Has("cluster.x-k8s.io/skip-remediation") ||
+           annotations.Has(kPausedAnnotation);
+  }
+
+  bool Replaces(const Field& owner) const override {
+    const absl::string_view kind = owner["kind"].String();
+    return kind == "MachineSet" || absl::EndsWith(kind, "ControlPlane");
+  }
+
+  void ReadState(Reading& reading, v1::RemediationMachine& machine,
+                 NodeReference& node) const override {
+    const Field root = reading.root();
+    const Field metadata = root["metadata"];
+    const Field status = root["status"];
+    // Unlike the keys that hold remediation back, these two do not count with the value `null`.
+    machine.set_remediation_requested(
+        metadata["annotations"]["cluster.x-k8s.io/remediate-machine"].present());
+    machine.set_control_plane(metadata["labels"]["cluster.x-k8s.io/control-plane"].present());
+    if (IsV1beta1(reading.object())) {
+      machine.set_failed(HasString(status["failureReason"]) || HasString(status["failureMessage"]));
+    }
+    const Field remediated = ConditionOf(status, "OwnerRemediated");
+    machine.set_owner_remediating(remediated.present() && !IsTrue(remediated));
+
+    const absl::string_view reason = ConditionOf(status, "NodeHealthy")["reason"].String();
+    node.reported_gone = reason == "NodeDeleted" || reason == "NodeNotFound";
+  }
+
+  void ReadStartupTimes(const Field& root, v1::RemediationMachine& machine) const override {
+    if (const auto created = root["metadata"]["creationTimestamp"].Time()) {
+      SetTimestamp(*created, *machine.mutable_create_time());
+    }
+    if (const auto ready = TrueSince(ConditionOf(root["status"], "InfrastructureReady"))) {
+      SetTimestamp(*ready, *machine.mutable_infrastructure_ready_time());
+    }
+  }
+
+  Field WatchedStatus(Reading& machine) const override {
+    const Field status = machine.root()["status"];
+    return IsV1beta1(machine.object()) ? status["v1beta2"] : status;
+  }
+};
+
+}  // namespace
+
+const DialectReader& ClusterApiDialect() {
+  static const auto* const kDialect = new ClusterApi;
+  return *kDialect;
+}
+
+}  // namespace kverdict::kube::remediation

@@ -1,0 +1,75 @@
+// How each family of controllers spells its health checks and Machines.
+#pragma once
+
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "decisions/remediation/core/dialect.h"
+#include "decisions/remediation/reader/dialects/layout.h"
+#include "kverdict/v1/remediation.pb.h"
+#include "objects/field.h"
+#include "objects/reader.h"
+
+namespace kverdict::kube::remediation {
+
+struct HealthCheck;
+
+// What a Machine says about its Node.
+struct NodeReference {
+  absl::string_view name;  // Empty if there is no Node to look for.
+  absl::string_view provider_id;
+  bool reported_gone = false;  // Its controller has seen the Node, or the instance, disappear.
+};
+
+class DialectReader {
+ public:
+  struct Traits {
+    const core::Dialect& rules;
+    absl::string_view group;
+    // Its admission takes a number in quotes as a limit.
+    bool takes_quoted_numbers = false;
+    // A template reference without keys is no reference, rather than an error.
+    bool ignores_empty_template = false;
+  };
+
+  explicit DialectReader(const Traits& traits) : traits_(traits) {}
+  DialectReader(const DialectReader&) = delete;
+  DialectReader& operator=(const DialectReader&) = delete;
+  virtual ~DialectReader() = default;
+
+  const Traits& traits() const { return traits_; }
+
+  // What it reads besides health checks and Nodes.
+  virtual std::vector<KindUse> Kinds() const = 0;
+
+  // Fails unless the object is in a version that it knows.
+  virtual void RequireVersion(Reading& reading) const = 0;
+  virtual const Layout& LayoutOf(const Object& health_check) const = 0;
+
+  // What only this dialect's health checks have, once the common settings are read.
+  virtual void ReadSettings(Reading& reading, HealthCheck& check) const = 0;
+
+  virtual bool IsExempt(const Field& metadata) const = 0;
+  // Whether this controlling owner would replace its Machine.
+  virtual bool Replaces(const Field& owner) const = 0;
+  virtual void ReadState(Reading& reading, v1::RemediationMachine& machine,
+                         NodeReference& node) const = 0;
+  virtual void ReadStartupTimes(const Field& root, v1::RemediationMachine& machine) const = 0;
+  // The part of a Machine's status with the conditions that machine checks watch.
+  virtual Field WatchedStatus(Reading& machine) const = 0;
+
+ private:
+  Traits traits_;
+};
+
+// Each is defined in the file of its name.
+const DialectReader& ClusterApiDialect();
+const DialectReader& OpenShiftDialect();
+
+absl::Span<const DialectReader* const> Dialects();
+
+// `group` must be that of a dialect.
+const DialectReader& DialectOf(absl::string_view group);
+
+}  // namespace kverdict::kube::remediation
