@@ -1,6 +1,6 @@
 """Every decision is known to every entry point, metric and format.
 
-The decisions come from the protos and the formats from `--help`, so a further one is tested unasked.
+The decisions come from the protos and the formats from `--help`, so a new one is tested unasked.
 """
 
 import json

@@ -15,6 +15,7 @@
 #include "causes/quote.h"
 #include "causes/watches.h"
 #include "decisions/phase/reader/reader.h"
+#include "decisions/remediation/reader/dialects/dialect.h"
 #include "decisions/remediation/reader/nodes.h"
 #include "values/interruption.h"
 #include "values/text.h"
@@ -149,8 +150,9 @@ NodeOfMachine Scene::NodeOf(const Object& machine) {
   auto& directory = lookups_->directory;
   if (!directory) directory.emplace(index().All(kNode));
   const ClusterId cluster = ClusterIdOf(machine);
+  const remediation::Dialect& dialect = kube::remediation::DialectOf(machine.group).traits().rules;
   const ClusterNodes& nodes = lookups_->nodes
-                                  .try_emplace(cluster, *directory, std::get<2>(cluster),
+                                  .try_emplace(cluster, *directory, dialect, std::get<2>(cluster),
                                                std::get<1>(cluster), lookups_->by_cluster[cluster])
                                   .first->second;
   const auto lookup = nodes.Find(name, TextOf(machine.json["spec"]["providerID"]));
