@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "decisions/restrictions/core/pod.h"
 #include "decisions/restrictions/core/steps/limit_ranges.h"
 #include "decisions/restrictions/core/steps/memory_safety.h"
 #include "decisions/restrictions/core/wording.h"
 #include "values/interruption.h"
+#include "values/json_writer.h"
 #include "values/text.h"
 
 namespace kverdict::restrictions {
@@ -57,28 +57,22 @@ RequestAndLimit OtherPair(const RunningContainer& container, absl::string_view r
   return {own.request ? own.request : own.limit, own.limit};
 }
 
-// As in `"requests":{"cpu":"250m"}`. Nothing if neither field is written.
-void AddSection(absl::string_view name, Field (*field_of)(Resource), const Values& written,
-                std::vector<std::string>& sections) {
-  std::vector<std::string> members;
+void WriteSection(JsonWriter& json, absl::string_view name, Field (*field_of)(Resource),
+                  const Values& written) {
+  if (!written[field_of(kCpu)] && !written[field_of(kMemory)]) return;
+  json.Key(name).BeginObject();
   for (const Resource resource : kResources) {
     const Amount amount = written[field_of(resource)];
-    if (!amount) continue;
-    members.push_back(
-        absl::StrCat("\"", KeyOf(resource), "\":\"", AmountText(resource, amount), "\""));
+    if (amount) json.Key(KeyOf(resource)).String(AmountText(resource, amount));
   }
-  if (members.empty()) return;
-  sections.push_back(absl::StrCat("\"", name, "\":{", absl::StrJoin(members, ","), "}"));
+  json.End();
 }
 
-std::string ContainerPatch(absl::string_view name, const Values& written) {
-  std::vector<std::string> sections;
-  AddSection("limits", LimitOf, written, sections);
-  AddSection("requests", RequestOf, written, sections);
-  std::string out = R"({"name":)";
-  AppendJsonString(out, name);
-  absl::StrAppend(&out, R"(,"resources":{)", absl::StrJoin(sections, ","), "}}");
-  return out;
+void WriteContainer(JsonWriter& json, absl::string_view name, const Values& written) {
+  json.BeginObject().Key("name").String(name).Key("resources").BeginObject();
+  WriteSection(json, "limits", LimitOf, written);
+  WriteSection(json, "requests", RequestOf, written);
+  json.End().End();
 }
 
 }  // namespace
@@ -240,18 +234,20 @@ const RunningContainer* PodResize::Restarted() const {
 
 // In the Pod's own order: a patch in another would reorder its containers, which is refused.
 std::string PodResize::Patch() const {
-  std::vector<std::string> lists;
+  JsonWriter json;
+  json.BeginObject().Key("spec").BeginObject();
   for (const bool init : {false, true}) {
-    std::vector<std::string> containers;
+    bool opened = false;
     for (const Item& item : items_) {
       if (item.running->in_init_list() != init || item.written == Values()) continue;
-      containers.push_back(ContainerPatch(item.running->name, item.written));
+      if (!std::exchange(opened, true)) {
+        json.Key(init ? "initContainers" : "containers").BeginArray();
+      }
+      WriteContainer(json, item.running->name, item.written);
     }
-    if (containers.empty()) continue;
-    lists.push_back(absl::StrCat(init ? R"("initContainers":[)" : R"("containers":[)",
-                                 absl::StrJoin(containers, ","), "]"));
+    if (opened) json.End();
   }
-  return absl::StrCat(R"({"spec":{)", absl::StrJoin(lists, ","), "}}");
+  return std::move(json).Take();
 }
 
 }  // namespace kverdict::restrictions
