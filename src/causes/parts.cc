@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "causes/drain/part.h"
 #include "causes/gardener/part.h"
 #include "causes/machine/part.h"
 #include "causes/part.h"
@@ -9,6 +10,7 @@ namespace kverdict::causes {
 
 absl::Span<const Part> Parts() {
   static const auto* const kParts = new std::vector<Part>{
+      DrainPart(),
       MachinePart(),
       GardenerPart(),
       ReplicasPart(),
