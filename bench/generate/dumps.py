@@ -7,12 +7,13 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from . import fleets, workloads
+from . import drains, fleets, workloads
 from .dice import Dice, Json
 
 KINDS = {
     "machines": fleets.machines,
     "health-checks": fleets.health_checks,
+    "drains": drains.drains,
     "shoots": fleets.shoots,
     "workloads": workloads.workloads,
 }

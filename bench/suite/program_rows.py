@@ -18,6 +18,7 @@ MACHINES = 5000
 SCALES = {
     "machines": (MACHINES, 1),
     "health-checks": (500, 11),
+    "drains": (MACHINES, 1),
     "shoots": (5000, 1),
     "workloads": (2000, 1),
 }
