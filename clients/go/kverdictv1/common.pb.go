@@ -26,6 +26,313 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// How much attention a finding deserves, in rising order.
+type Severity int32
+
+const (
+	// Only from a server of release 0.1, which rates nothing.
+	Severity_SEVERITY_UNSPECIFIED Severity = 0
+	// Worth knowing, but nobody has to act.
+	Severity_SEVERITY_NOTE Severity = 1
+	// A person should look.
+	Severity_SEVERITY_WARNING Severity = 2
+	// Something is broken, and stays so until a person acts.
+	Severity_SEVERITY_ERROR Severity = 3
+)
+
+// Enum value maps for Severity.
+var (
+	Severity_name = map[int32]string{
+		0: "SEVERITY_UNSPECIFIED",
+		1: "SEVERITY_NOTE",
+		2: "SEVERITY_WARNING",
+		3: "SEVERITY_ERROR",
+	}
+	Severity_value = map[string]int32{
+		"SEVERITY_UNSPECIFIED": 0,
+		"SEVERITY_NOTE":        1,
+		"SEVERITY_WARNING":     2,
+		"SEVERITY_ERROR":       3,
+	}
+)
+
+func (x Severity) Enum() *Severity {
+	p := new(Severity)
+	*p = x
+	return p
+}
+
+func (x Severity) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Severity) Descriptor() protoreflect.EnumDescriptor {
+	return file_kverdict_v1_common_proto_enumTypes[0].Descriptor()
+}
+
+func (Severity) Type() protoreflect.EnumType {
+	return &file_kverdict_v1_common_proto_enumTypes[0]
+}
+
+func (x Severity) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Severity.Descriptor instead.
+func (Severity) EnumDescriptor() ([]byte, []int) {
+	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{0}
+}
+
+// Where a suggested command is run.
+type TargetCluster int32
+
+const (
+	// In no cluster, but on the machine's host.
+	TargetCluster_TARGET_CLUSTER_UNSPECIFIED TargetCluster = 0
+	// The cluster that holds the subject. For Cluster API that is the management cluster.
+	TargetCluster_TARGET_CLUSTER_OWN TargetCluster = 1
+	// The cluster in which a Machine's Node and Pods are, when that is another.
+	TargetCluster_TARGET_CLUSTER_WORKLOAD TargetCluster = 2
+	// The Gardener seed that runs a Shoot's control plane.
+	TargetCluster_TARGET_CLUSTER_SEED TargetCluster = 3
+)
+
+// Enum value maps for TargetCluster.
+var (
+	TargetCluster_name = map[int32]string{
+		0: "TARGET_CLUSTER_UNSPECIFIED",
+		1: "TARGET_CLUSTER_OWN",
+		2: "TARGET_CLUSTER_WORKLOAD",
+		3: "TARGET_CLUSTER_SEED",
+	}
+	TargetCluster_value = map[string]int32{
+		"TARGET_CLUSTER_UNSPECIFIED": 0,
+		"TARGET_CLUSTER_OWN":         1,
+		"TARGET_CLUSTER_WORKLOAD":    2,
+		"TARGET_CLUSTER_SEED":        3,
+	}
+)
+
+func (x TargetCluster) Enum() *TargetCluster {
+	p := new(TargetCluster)
+	*p = x
+	return p
+}
+
+func (x TargetCluster) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (TargetCluster) Descriptor() protoreflect.EnumDescriptor {
+	return file_kverdict_v1_common_proto_enumTypes[1].Descriptor()
+}
+
+func (TargetCluster) Type() protoreflect.EnumType {
+	return &file_kverdict_v1_common_proto_enumTypes[1]
+}
+
+func (x TargetCluster) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use TargetCluster.Descriptor instead.
+func (TargetCluster) EnumDescriptor() ([]byte, []int) {
+	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{1}
+}
+
+// A command for a person to read and then run. Nothing should run it unread.
+type Command struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One line of POSIX shell, with names from the input quoted. A word in capitals, such as
+	// `NAMESPACE`, stands for what the input does not show. Always set.
+	Line string `protobuf:"bytes,1,opt,name=line,proto3" json:"line,omitempty"`
+	// Where to run it.
+	Cluster TargetCluster `protobuf:"varint,2,opt,name=cluster,proto3,enum=kverdict.v1.TargetCluster" json:"cluster,omitempty"`
+	// That cluster's name. Empty: it is the subject's own, or the name is not known.
+	ClusterName   string `protobuf:"bytes,3,opt,name=cluster_name,json=clusterName,proto3" json:"cluster_name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Command) Reset() {
+	*x = Command{}
+	mi := &file_kverdict_v1_common_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Command) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Command) ProtoMessage() {}
+
+func (x *Command) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_common_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Command.ProtoReflect.Descriptor instead.
+func (*Command) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Command) GetLine() string {
+	if x != nil {
+		return x.Line
+	}
+	return ""
+}
+
+func (x *Command) GetCluster() TargetCluster {
+	if x != nil {
+		return x.Cluster
+	}
+	return TargetCluster_TARGET_CLUSTER_UNSPECIFIED
+}
+
+func (x *Command) GetClusterName() string {
+	if x != nil {
+		return x.ClusterName
+	}
+	return ""
+}
+
+// A Kubernetes object that a finding is about. Each part is cut to 256 bytes.
+type ObjectReference struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its `apiVersion`. Empty: the object is only named by another, which does not say.
+	ApiVersion string `protobuf:"bytes,1,opt,name=api_version,json=apiVersion,proto3" json:"api_version,omitempty"`
+	// Its `kind`. Always set.
+	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	// Its `metadata.namespace`. Empty when it has none.
+	Namespace string `protobuf:"bytes,3,opt,name=namespace,proto3" json:"namespace,omitempty"`
+	// Its `metadata.name`. Empty when it has none.
+	Name          string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ObjectReference) Reset() {
+	*x = ObjectReference{}
+	mi := &file_kverdict_v1_common_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ObjectReference) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ObjectReference) ProtoMessage() {}
+
+func (x *ObjectReference) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_common_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ObjectReference.ProtoReflect.Descriptor instead.
+func (*ObjectReference) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ObjectReference) GetApiVersion() string {
+	if x != nil {
+		return x.ApiVersion
+	}
+	return ""
+}
+
+func (x *ObjectReference) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *ObjectReference) GetNamespace() string {
+	if x != nil {
+		return x.Namespace
+	}
+	return ""
+}
+
+func (x *ObjectReference) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+// Where an object was read.
+type SourceLocation struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The path of the file as it was given, or another name for the input. Always set.
+	File string `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	// The line on which the object starts, from 1. Unset: not known.
+	Line          int64 `protobuf:"varint,2,opt,name=line,proto3" json:"line,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SourceLocation) Reset() {
+	*x = SourceLocation{}
+	mi := &file_kverdict_v1_common_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SourceLocation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SourceLocation) ProtoMessage() {}
+
+func (x *SourceLocation) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_common_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SourceLocation.ProtoReflect.Descriptor instead.
+func (*SourceLocation) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *SourceLocation) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *SourceLocation) GetLine() int64 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
 // One reason behind an answer, and what to do about it.
 type Finding struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -34,14 +341,21 @@ type Finding struct {
 	// What was found, with the actual values. Always set. For people: the wording may change.
 	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
 	// What a person can do about it. Always set. For people: the wording may change.
-	Remedy        string `protobuf:"bytes,3,opt,name=remedy,proto3" json:"remedy,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Remedy string `protobuf:"bytes,3,opt,name=remedy,proto3" json:"remedy,omitempty"`
+	// How much attention it deserves: usually that of its rule. Always set.
+	Severity Severity `protobuf:"varint,4,opt,name=severity,proto3,enum=kverdict.v1.Severity" json:"severity,omitempty"`
+	// The commands with which `remedy` ends. Empty: it suggests none.
+	Commands []*Command `protobuf:"bytes,5,rep,name=commands,proto3" json:"commands,omitempty"`
+	// The objects that it is about besides its subject, the nearest to the cause first; at most ten.
+	// Empty: none, or they are not known, as for a typed request.
+	RelatedObjects []*ObjectReference `protobuf:"bytes,6,rep,name=related_objects,json=relatedObjects,proto3" json:"related_objects,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Finding) Reset() {
 	*x = Finding{}
-	mi := &file_kverdict_v1_common_proto_msgTypes[0]
+	mi := &file_kverdict_v1_common_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -53,7 +367,7 @@ func (x *Finding) String() string {
 func (*Finding) ProtoMessage() {}
 
 func (x *Finding) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_common_proto_msgTypes[0]
+	mi := &file_kverdict_v1_common_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -66,7 +380,7 @@ func (x *Finding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finding.ProtoReflect.Descriptor instead.
 func (*Finding) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{0}
+	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Finding) GetRule() string {
@@ -90,6 +404,27 @@ func (x *Finding) GetRemedy() string {
 	return ""
 }
 
+func (x *Finding) GetSeverity() Severity {
+	if x != nil {
+		return x.Severity
+	}
+	return Severity_SEVERITY_UNSPECIFIED
+}
+
+func (x *Finding) GetCommands() []*Command {
+	if x != nil {
+		return x.Commands
+	}
+	return nil
+}
+
+func (x *Finding) GetRelatedObjects() []*ObjectReference {
+	if x != nil {
+		return x.RelatedObjects
+	}
+	return nil
+}
+
 // Why one item of a batch, or one subject of a dump, has no answer.
 type Error struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -102,14 +437,16 @@ type Error struct {
 	// Empty when no single field is at fault.
 	Field string `protobuf:"bytes,3,opt,name=field,proto3" json:"field,omitempty"`
 	// How to supply missing evidence, usually a `kubectl get` command. Empty when `message` says all.
-	Remedy        string `protobuf:"bytes,4,opt,name=remedy,proto3" json:"remedy,omitempty"`
+	Remedy string `protobuf:"bytes,4,opt,name=remedy,proto3" json:"remedy,omitempty"`
+	// The commands among the lines of `remedy`. Empty: there are none.
+	Commands      []*Command `protobuf:"bytes,5,rep,name=commands,proto3" json:"commands,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_kverdict_v1_common_proto_msgTypes[1]
+	mi := &file_kverdict_v1_common_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -121,7 +458,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_common_proto_msgTypes[1]
+	mi := &file_kverdict_v1_common_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -134,7 +471,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{1}
+	return file_kverdict_v1_common_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Error) GetCode() int32 {
@@ -165,20 +502,54 @@ func (x *Error) GetRemedy() string {
 	return ""
 }
 
+func (x *Error) GetCommands() []*Command {
+	if x != nil {
+		return x.Commands
+	}
+	return nil
+}
+
 var File_kverdict_v1_common_proto protoreflect.FileDescriptor
 
 const file_kverdict_v1_common_proto_rawDesc = "" +
 	"\n" +
-	"\x18kverdict/v1/common.proto\x12\vkverdict.v1\"O\n" +
+	"\x18kverdict/v1/common.proto\x12\vkverdict.v1\"v\n" +
+	"\aCommand\x12\x12\n" +
+	"\x04line\x18\x01 \x01(\tR\x04line\x124\n" +
+	"\acluster\x18\x02 \x01(\x0e2\x1a.kverdict.v1.TargetClusterR\acluster\x12!\n" +
+	"\fcluster_name\x18\x03 \x01(\tR\vclusterName\"x\n" +
+	"\x0fObjectReference\x12\x1f\n" +
+	"\vapi_version\x18\x01 \x01(\tR\n" +
+	"apiVersion\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x1c\n" +
+	"\tnamespace\x18\x03 \x01(\tR\tnamespace\x12\x12\n" +
+	"\x04name\x18\x04 \x01(\tR\x04name\"8\n" +
+	"\x0eSourceLocation\x12\x12\n" +
+	"\x04file\x18\x01 \x01(\tR\x04file\x12\x12\n" +
+	"\x04line\x18\x02 \x01(\x03R\x04line\"\xfb\x01\n" +
 	"\aFinding\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x16\n" +
-	"\x06remedy\x18\x03 \x01(\tR\x06remedy\"c\n" +
+	"\x06remedy\x18\x03 \x01(\tR\x06remedy\x121\n" +
+	"\bseverity\x18\x04 \x01(\x0e2\x15.kverdict.v1.SeverityR\bseverity\x120\n" +
+	"\bcommands\x18\x05 \x03(\v2\x14.kverdict.v1.CommandR\bcommands\x12E\n" +
+	"\x0frelated_objects\x18\x06 \x03(\v2\x1c.kverdict.v1.ObjectReferenceR\x0erelatedObjects\"\x95\x01\n" +
 	"\x05Error\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x14\n" +
 	"\x05field\x18\x03 \x01(\tR\x05field\x12\x16\n" +
-	"\x06remedy\x18\x04 \x01(\tR\x06remedyB/Z-kverdict.dev/clients/go/kverdictv1;kverdictv1b\x06proto3"
+	"\x06remedy\x18\x04 \x01(\tR\x06remedy\x120\n" +
+	"\bcommands\x18\x05 \x03(\v2\x14.kverdict.v1.CommandR\bcommands*a\n" +
+	"\bSeverity\x12\x18\n" +
+	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x11\n" +
+	"\rSEVERITY_NOTE\x10\x01\x12\x14\n" +
+	"\x10SEVERITY_WARNING\x10\x02\x12\x12\n" +
+	"\x0eSEVERITY_ERROR\x10\x03*}\n" +
+	"\rTargetCluster\x12\x1e\n" +
+	"\x1aTARGET_CLUSTER_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12TARGET_CLUSTER_OWN\x10\x01\x12\x1b\n" +
+	"\x17TARGET_CLUSTER_WORKLOAD\x10\x02\x12\x17\n" +
+	"\x13TARGET_CLUSTER_SEED\x10\x03B/Z-kverdict.dev/clients/go/kverdictv1;kverdictv1b\x06proto3"
 
 var (
 	file_kverdict_v1_common_proto_rawDescOnce sync.Once
@@ -192,17 +563,28 @@ func file_kverdict_v1_common_proto_rawDescGZIP() []byte {
 	return file_kverdict_v1_common_proto_rawDescData
 }
 
-var file_kverdict_v1_common_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_kverdict_v1_common_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_kverdict_v1_common_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_kverdict_v1_common_proto_goTypes = []any{
-	(*Finding)(nil), // 0: kverdict.v1.Finding
-	(*Error)(nil),   // 1: kverdict.v1.Error
+	(Severity)(0),           // 0: kverdict.v1.Severity
+	(TargetCluster)(0),      // 1: kverdict.v1.TargetCluster
+	(*Command)(nil),         // 2: kverdict.v1.Command
+	(*ObjectReference)(nil), // 3: kverdict.v1.ObjectReference
+	(*SourceLocation)(nil),  // 4: kverdict.v1.SourceLocation
+	(*Finding)(nil),         // 5: kverdict.v1.Finding
+	(*Error)(nil),           // 6: kverdict.v1.Error
 }
 var file_kverdict_v1_common_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1, // 0: kverdict.v1.Command.cluster:type_name -> kverdict.v1.TargetCluster
+	0, // 1: kverdict.v1.Finding.severity:type_name -> kverdict.v1.Severity
+	2, // 2: kverdict.v1.Finding.commands:type_name -> kverdict.v1.Command
+	3, // 3: kverdict.v1.Finding.related_objects:type_name -> kverdict.v1.ObjectReference
+	2, // 4: kverdict.v1.Error.commands:type_name -> kverdict.v1.Command
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_kverdict_v1_common_proto_init() }
@@ -215,13 +597,14 @@ func file_kverdict_v1_common_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kverdict_v1_common_proto_rawDesc), len(file_kverdict_v1_common_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   2,
+			NumEnums:      2,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_kverdict_v1_common_proto_goTypes,
 		DependencyIndexes: file_kverdict_v1_common_proto_depIdxs,
+		EnumInfos:         file_kverdict_v1_common_proto_enumTypes,
 		MessageInfos:      file_kverdict_v1_common_proto_msgTypes,
 	}.Build()
 	File_kverdict_v1_common_proto = out.File

@@ -423,8 +423,15 @@ type ComputeMcmReplicasRequest struct {
 	// The Shoot's control-plane namespace, such as `shoot--dev--a`. It changes no answer; it only
 	// completes the commands in remedies. Empty: they say `NAMESPACE`.
 	ControlPlaneNamespace string `protobuf:"bytes,13,opt,name=control_plane_namespace,json=controlPlaneNamespace,proto3" json:"control_plane_namespace,omitempty"`
-	unknownFields         protoimpl.UnknownFields
-	sizeCache             protoimpl.SizeCache
+	// `spec.seedName` and `status.seedName` are both set and differ, so the Shoot migrates next,
+	// unless it is being deleted. Leave it unset in a live migration, and while the new seed reports
+	// that it is not ready. Unset: no migration is due.
+	MigrationDue bool `protobuf:"varint,14,opt,name=migration_due,json=migrationDue,proto3" json:"migration_due,omitempty"`
+	// Some worker has `controlPlane`. Such a Shoot has no dependency-watchdog, and so no meltdown
+	// protection. Unset: a seed hosts its control plane.
+	SelfHosted    bool `protobuf:"varint,15,opt,name=self_hosted,json=selfHosted,proto3" json:"self_hosted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ComputeMcmReplicasRequest) Reset() {
@@ -548,6 +555,20 @@ func (x *ComputeMcmReplicasRequest) GetControlPlaneNamespace() string {
 	return ""
 }
 
+func (x *ComputeMcmReplicasRequest) GetMigrationDue() bool {
+	if x != nil {
+		return x.MigrationDue
+	}
+	return false
+}
+
+func (x *ComputeMcmReplicasRequest) GetSelfHosted() bool {
+	if x != nil {
+		return x.SelfHosted
+	}
+	return false
+}
+
 // The replicas that MCM needs, and why.
 type ComputeMcmReplicasResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -669,7 +690,7 @@ const file_kverdict_v1_mcm_proto_rawDesc = "" +
 	"\rMcmDeployment\x12\x1f\n" +
 	"\breplicas\x18\x01 \x01(\x05H\x00R\breplicas\x88\x01\x01\x12/\n" +
 	"\x13meltdown_protection\x18\x02 \x01(\bR\x12meltdownProtectionB\v\n" +
-	"\t_replicas\"\xa4\x05\n" +
+	"\t_replicas\"\xea\x05\n" +
 	"\x19ComputeMcmReplicasRequest\x12,\n" +
 	"\x03now\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12/\n" +
 	"\x13hibernation_enabled\x18\x02 \x01(\bR\x12hibernationEnabled\x12\x1e\n" +
@@ -690,7 +711,10 @@ const file_kverdict_v1_mcm_proto_rawDesc = "" +
 	"deployment\x18\v \x01(\v2\x1a.kverdict.v1.McmDeploymentR\n" +
 	"deployment\x123\n" +
 	"\x16api_server_scaled_down\x18\f \x01(\bR\x13apiServerScaledDown\x126\n" +
-	"\x17control_plane_namespace\x18\r \x01(\tR\x15controlPlaneNamespace\"\xee\x03\n" +
+	"\x17control_plane_namespace\x18\r \x01(\tR\x15controlPlaneNamespace\x12#\n" +
+	"\rmigration_due\x18\x0e \x01(\bR\fmigrationDue\x12\x1f\n" +
+	"\vself_hosted\x18\x0f \x01(\bR\n" +
+	"selfHosted\"\xee\x03\n" +
 	"\x1aComputeMcmReplicasResponse\x12\x1f\n" +
 	"\breplicas\x18\x01 \x01(\x05H\x00R\breplicas\x88\x01\x01\x12\x1d\n" +
 	"\n" +

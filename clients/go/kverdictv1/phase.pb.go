@@ -641,13 +641,15 @@ func (x *OpenShiftPhaseFacts) GetSpecIncomplete() bool {
 // The facts that only a Cluster API Machine has. An empty message is valid.
 type ClusterApiPhaseFacts struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// `status.initialization.bootstrapDataSecretCreated`; in v1beta1 `status.bootstrapReady`.
-	// Unset: not ready.
+	// `status.initialization.bootstrapDataSecretCreated`; in v1beta1 `status.bootstrapReady`. Also
+	// true when `spec.bootstrap` has both `configRef` and `dataSecretName`. Unset: not ready.
 	BootstrapReady bool `protobuf:"varint,1,opt,name=bootstrap_ready,json=bootstrapReady,proto3" json:"bootstrap_ready,omitempty"`
 	// `status.initialization.infrastructureProvisioned`; in v1beta1 `status.infrastructureReady`.
 	// Unset: not ready.
 	InfrastructureReady bool `protobuf:"varint,2,opt,name=infrastructure_ready,json=infrastructureReady,proto3" json:"infrastructure_ready,omitempty"`
-	// The condition `Updating` is `True` (v1beta2 only). Unset: no update is under way.
+	// The annotation `in-place-updates.internal.cluster.x-k8s.io/update-in-progress` is present, or
+	// `runtime.cluster.x-k8s.io/pending-hooks` lists `UpdateMachine` (v1beta2 only). The condition
+	// `Updating` only follows these. Unset: no update is under way.
 	Updating bool `protobuf:"varint,3,opt,name=updating,proto3" json:"updating,omitempty"`
 	// An `error_reason` or `error_message` makes the Machine Failed, as in v1beta1. Unset: it is only
 	// reported, as in v1beta2.
@@ -657,8 +659,14 @@ type ClusterApiPhaseFacts struct {
 	DeletingReason string `protobuf:"bytes,5,opt,name=deleting_reason,json=deletingReason,proto3" json:"deleting_reason,omitempty"`
 	// The Machine's Cluster has a `deletionTimestamp`, so no Node is drained. Unset: it has none.
 	ClusterDeleting bool `protobuf:"varint,6,opt,name=cluster_deleting,json=clusterDeleting,proto3" json:"cluster_deleting,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// `status.deletion.waitForPreTerminateHookStartTime` is set, so the Node is not drained and its
+	// volumes are not waited for any more. Unset: that wait has not begun.
+	PreTerminateWaitStarted bool `protobuf:"varint,7,opt,name=pre_terminate_wait_started,json=preTerminateWaitStarted,proto3" json:"pre_terminate_wait_started,omitempty"`
+	// The condition `VolumeDetachSucceeded` is `False`, and the controller has not moved on from it.
+	// Unset: no volume is waited for.
+	VolumesDetaching bool `protobuf:"varint,8,opt,name=volumes_detaching,json=volumesDetaching,proto3" json:"volumes_detaching,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ClusterApiPhaseFacts) Reset() {
@@ -729,6 +737,20 @@ func (x *ClusterApiPhaseFacts) GetDeletingReason() string {
 func (x *ClusterApiPhaseFacts) GetClusterDeleting() bool {
 	if x != nil {
 		return x.ClusterDeleting
+	}
+	return false
+}
+
+func (x *ClusterApiPhaseFacts) GetPreTerminateWaitStarted() bool {
+	if x != nil {
+		return x.PreTerminateWaitStarted
+	}
+	return false
+}
+
+func (x *ClusterApiPhaseFacts) GetVolumesDetaching() bool {
+	if x != nil {
+		return x.VolumesDetaching
 	}
 	return false
 }
@@ -1021,6 +1043,10 @@ func (*DeriveMachinePhaseRequest_Openshift) isDeriveMachinePhaseRequest_Dialect(
 func (*DeriveMachinePhaseRequest_ClusterApi) isDeriveMachinePhaseRequest_Dialect() {}
 
 // The phase that follows from the facts, and what the Machine is waiting for.
+//
+// With `all_subjects`, DecideObjects also gives it for other kinds. A Gardener Machine has its own
+// `phase_name` and the nearest `phase`. A MachinePool, MachineSet, MachineDeployment or control
+// plane has no `phase`, and its `status.phase`, if any, as `phase_name`.
 type DeriveMachinePhaseResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The phase in which the Machine settles. Unspecified: the reported phase is kept, and is none.
@@ -1058,7 +1084,8 @@ type DeriveMachinePhaseResponse struct {
 	Region string `protobuf:"bytes,15,opt,name=region,proto3" json:"region,omitempty"`
 	// The request's `zone`, cut to 256 bytes. Empty: not known.
 	Zone string `protobuf:"bytes,16,opt,name=zone,proto3" json:"zone,omitempty"`
-	// The deciding rule, then remarks that do not change the answer. Never empty.
+	// The deciding rule, then remarks that do not change the answer. Never empty. DecideObjects adds
+	// the causes that it finds in the objects around the Machine.
 	Findings []*Finding `protobuf:"bytes,17,rep,name=findings,proto3" json:"findings,omitempty"`
 	// The request's `now`, or the time put in its place. Always set.
 	EvaluateTime  *timestamppb.Timestamp `protobuf:"bytes,18,opt,name=evaluate_time,json=evaluateTime,proto3" json:"evaluate_time,omitempty"`
@@ -1236,14 +1263,16 @@ const file_kverdict_v1_phase_proto_rawDesc = "" +
 	"\x03csr\x18\x05 \x01(\x0e2\x15.kverdict.v1.CsrStateR\x03csr\x12+\n" +
 	"\x11finalizer_removed\x18\x06 \x01(\bR\x10finalizerRemoved\x12'\n" +
 	"\x0fspec_incomplete\x18\a \x01(\bR\x0especIncompleteB\x13\n" +
-	"\x11_has_internal_dns\"\x92\x02\n" +
+	"\x11_has_internal_dns\"\xfc\x02\n" +
 	"\x14ClusterApiPhaseFacts\x12'\n" +
 	"\x0fbootstrap_ready\x18\x01 \x01(\bR\x0ebootstrapReady\x121\n" +
 	"\x14infrastructure_ready\x18\x02 \x01(\bR\x13infrastructureReady\x12\x1a\n" +
 	"\bupdating\x18\x03 \x01(\bR\bupdating\x12.\n" +
 	"\x13failure_is_terminal\x18\x04 \x01(\bR\x11failureIsTerminal\x12'\n" +
 	"\x0fdeleting_reason\x18\x05 \x01(\tR\x0edeletingReason\x12)\n" +
-	"\x10cluster_deleting\x18\x06 \x01(\bR\x0fclusterDeleting\"\xc1\t\n" +
+	"\x10cluster_deleting\x18\x06 \x01(\bR\x0fclusterDeleting\x12;\n" +
+	"\x1apre_terminate_wait_started\x18\a \x01(\bR\x17preTerminateWaitStarted\x12+\n" +
+	"\x11volumes_detaching\x18\b \x01(\bR\x10volumesDetaching\"\xc1\t\n" +
 	"\x19DeriveMachinePhaseRequest\x12,\n" +
 	"\x03now\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12@\n" +
 	"\topenshift\x18\x02 \x01(\v2 .kverdict.v1.OpenShiftPhaseFactsH\x00R\topenshift\x12D\n" +

@@ -1410,7 +1410,9 @@ type RemediationVerdict struct {
 	// What to do now. Always set.
 	Action RemediationAction `protobuf:"varint,6,opt,name=action,proto3,enum=kverdict.v1.RemediationAction" json:"action,omitempty"`
 	// How long until its first running timer has expired. Unset: it is unhealthy, or none is running.
-	NextCheck     *durationpb.Duration `protobuf:"bytes,7,opt,name=next_check,json=nextCheck,proto3" json:"next_check,omitempty"`
+	NextCheck *durationpb.Duration `protobuf:"bytes,7,opt,name=next_check,json=nextCheck,proto3" json:"next_check,omitempty"`
+	// The severity of `rule`. Always set.
+	Severity      Severity `protobuf:"varint,8,opt,name=severity,proto3,enum=kverdict.v1.Severity" json:"severity,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1492,6 +1494,13 @@ func (x *RemediationVerdict) GetNextCheck() *durationpb.Duration {
 		return x.NextCheck
 	}
 	return nil
+}
+
+func (x *RemediationVerdict) GetSeverity() Severity {
+	if x != nil {
+		return x.Severity
+	}
+	return Severity_SEVERITY_UNSPECIFIED
 }
 
 // A Kubernetes event to record on the health check.
@@ -1652,7 +1661,7 @@ const file_kverdict_v1_remediation_proto_rawDesc = "" +
 	"\x11expected_machines\x18\x01 \x01(\x05R\x10expectedMachines\x12'\n" +
 	"\x0fcurrent_healthy\x18\x02 \x01(\x05R\x0ecurrentHealthy\x121\n" +
 	"\x14remediations_allowed\x18\x03 \x01(\x05R\x13remediationsAllowed\x12\x18\n" +
-	"\atargets\x18\x04 \x03(\tR\atargets\"\x94\x02\n" +
+	"\atargets\x18\x04 \x03(\tR\atargets\"\xc7\x02\n" +
 	"\x12RemediationVerdict\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
 	"\x06health\x18\x02 \x01(\x0e2\x1a.kverdict.v1.MachineHealthR\x06health\x12\x12\n" +
@@ -1661,7 +1670,8 @@ const file_kverdict_v1_remediation_proto_rawDesc = "" +
 	"\amessage\x18\x05 \x01(\tR\amessage\x126\n" +
 	"\x06action\x18\x06 \x01(\x0e2\x1e.kverdict.v1.RemediationActionR\x06action\x128\n" +
 	"\n" +
-	"next_check\x18\a \x01(\v2\x19.google.protobuf.DurationR\tnextCheck\"X\n" +
+	"next_check\x18\a \x01(\v2\x19.google.protobuf.DurationR\tnextCheck\x121\n" +
+	"\bseverity\x18\b \x01(\x0e2\x15.kverdict.v1.SeverityR\bseverity\"X\n" +
 	"\x10RemediationEvent\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x18\n" +
@@ -1740,6 +1750,7 @@ var file_kverdict_v1_remediation_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil),        // 18: google.protobuf.Timestamp
 	(*durationpb.Duration)(nil),          // 19: google.protobuf.Duration
 	(*Finding)(nil),                      // 20: kverdict.v1.Finding
+	(Severity)(0),                        // 21: kverdict.v1.Severity
 }
 var file_kverdict_v1_remediation_proto_depIdxs = []int32{
 	18, // 0: kverdict.v1.EvaluateRemediationRequest.now:type_name -> google.protobuf.Timestamp
@@ -1775,11 +1786,12 @@ var file_kverdict_v1_remediation_proto_depIdxs = []int32{
 	4,  // 30: kverdict.v1.RemediationVerdict.health:type_name -> kverdict.v1.MachineHealth
 	5,  // 31: kverdict.v1.RemediationVerdict.action:type_name -> kverdict.v1.RemediationAction
 	19, // 32: kverdict.v1.RemediationVerdict.next_check:type_name -> google.protobuf.Duration
-	33, // [33:33] is the sub-list for method output_type
-	33, // [33:33] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	21, // 33: kverdict.v1.RemediationVerdict.severity:type_name -> kverdict.v1.Severity
+	34, // [34:34] is the sub-list for method output_type
+	34, // [34:34] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_kverdict_v1_remediation_proto_init() }

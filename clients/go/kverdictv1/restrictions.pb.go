@@ -762,8 +762,21 @@ type ExplainRestrictionsRequest struct {
 	// Whether that VerticalPodAutoscaler resizes pods itself: its `updateMode` is not `Off`.
 	// Unset: it only recommends, or there is none.
 	VpaAppliesChanges bool `protobuf:"varint,22,opt,name=vpa_applies_changes,json=vpaAppliesChanges,proto3" json:"vpa_applies_changes,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// How many pods a rollout removes before it needs a new one, at least 0: `maxUnavailable`, or all
+	// of them with `Recreate`. Unset: 1.
+	MaxUnavailable *int32 `protobuf:"varint,23,opt,name=max_unavailable,json=maxUnavailable,proto3,oneof" json:"max_unavailable,omitempty"`
+	// The workload's `spec.paused`. Unset: a new template starts a rollout.
+	Paused bool `protobuf:"varint,24,opt,name=paused,proto3" json:"paused,omitempty"`
+	// A StatefulSet's `rollingUpdate.partition`, at least 0. Unset: every pod is updated.
+	Partition int32 `protobuf:"varint,25,opt,name=partition,proto3" json:"partition,omitempty"`
+	// The entries of the same ResourceQuotas as `quotas` for what a patch does not change: the number
+	// of pods, and resources other than cpu and memory. They need `replicas` too. Empty: none.
+	OtherQuotas []*OtherQuotaEntry `protobuf:"bytes,26,rep,name=other_quotas,json=otherQuotas,proto3" json:"other_quotas,omitempty"`
+	// The workload's pods that are neither finished nor being deleted, with unique names, in any
+	// order. Empty: there are no `pod_patches`, and no notes on pods.
+	Pods          []*WorkloadPod `protobuf:"bytes,27,rep,name=pods,proto3" json:"pods,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ExplainRestrictionsRequest) Reset() {
@@ -950,6 +963,41 @@ func (x *ExplainRestrictionsRequest) GetVpaAppliesChanges() bool {
 	return false
 }
 
+func (x *ExplainRestrictionsRequest) GetMaxUnavailable() int32 {
+	if x != nil && x.MaxUnavailable != nil {
+		return *x.MaxUnavailable
+	}
+	return 0
+}
+
+func (x *ExplainRestrictionsRequest) GetPaused() bool {
+	if x != nil {
+		return x.Paused
+	}
+	return false
+}
+
+func (x *ExplainRestrictionsRequest) GetPartition() int32 {
+	if x != nil {
+		return x.Partition
+	}
+	return 0
+}
+
+func (x *ExplainRestrictionsRequest) GetOtherQuotas() []*OtherQuotaEntry {
+	if x != nil {
+		return x.OtherQuotas
+	}
+	return nil
+}
+
+func (x *ExplainRestrictionsRequest) GetPods() []*WorkloadPod {
+	if x != nil {
+		return x.Pods
+	}
+	return nil
+}
+
 // What may be set, what holds the rest back, and the patch.
 type ExplainRestrictionsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -977,7 +1025,22 @@ type ExplainRestrictionsResponse struct {
 	// would change.
 	ProposedPatch string `protobuf:"bytes,9,opt,name=proposed_patch,json=proposedPatch,proto3" json:"proposed_patch,omitempty"`
 	// How to apply either patch. Unspecified when both are empty.
-	PatchType     PatchType `protobuf:"varint,10,opt,name=patch_type,json=patchType,proto3,enum=kverdict.v1.PatchType" json:"patch_type,omitempty"`
+	PatchType PatchType `protobuf:"varint,10,opt,name=patch_type,json=patchType,proto3,enum=kverdict.v1.PatchType" json:"patch_type,omitempty"`
+	// How much more of a quota the change to the effective values takes at the peak of its rollout,
+	// for each field that one of `quotas` counts. Add it to `claimed` in the requests for other
+	// workloads under those quotas. Unset: it takes nothing more.
+	QuotaClaim *ResourceValues `protobuf:"bytes,11,opt,name=quota_claim,json=quotaClaim,proto3" json:"quota_claim,omitempty"`
+	// With `patch` and the strategy `inPlace`: by Pod name, the JSON text of a strategic merge patch
+	// for the Pod's `resize` subresource, to the effective values. A Pod has none if it has those
+	// values, or if the note `system.in-place-refused` counts it. Empty whenever `patch` is.
+	PodPatches map[string]string `protobuf:"bytes,12,rep,name=pod_patches,json=podPatches,proto3" json:"pod_patches,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The same for a person to review, to the values of `proposed_patch`. Empty whenever that is.
+	ProposedPodPatches map[string]string `protobuf:"bytes,13,rep,name=proposed_pod_patches,json=proposedPodPatches,proto3" json:"proposed_pod_patches,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// What later requests must say once `patch` is applied. Store it first, and then apply the patch.
+	// Set exactly when `patch` is.
+	History *ResizeHistory `protobuf:"bytes,14,opt,name=history,proto3" json:"history,omitempty"`
+	// The requests of all the workload's pods together. Always present.
+	Totals        *RequestTotals `protobuf:"bytes,15,opt,name=totals,proto3" json:"totals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1080,6 +1143,41 @@ func (x *ExplainRestrictionsResponse) GetPatchType() PatchType {
 		return x.PatchType
 	}
 	return PatchType_PATCH_TYPE_UNSPECIFIED
+}
+
+func (x *ExplainRestrictionsResponse) GetQuotaClaim() *ResourceValues {
+	if x != nil {
+		return x.QuotaClaim
+	}
+	return nil
+}
+
+func (x *ExplainRestrictionsResponse) GetPodPatches() map[string]string {
+	if x != nil {
+		return x.PodPatches
+	}
+	return nil
+}
+
+func (x *ExplainRestrictionsResponse) GetProposedPodPatches() map[string]string {
+	if x != nil {
+		return x.ProposedPodPatches
+	}
+	return nil
+}
+
+func (x *ExplainRestrictionsResponse) GetHistory() *ResizeHistory {
+	if x != nil {
+		return x.History
+	}
+	return nil
+}
+
+func (x *ExplainRestrictionsResponse) GetTotals() *RequestTotals {
+	if x != nil {
+		return x.Totals
+	}
+	return nil
 }
 
 // A quantity for each resource.
@@ -1251,7 +1349,12 @@ type WorkloadContainer struct {
 	Placeholder bool `protobuf:"varint,16,opt,name=placeholder,proto3" json:"placeholder,omitempty"`
 	// With `injected`, and without `resources`: no pod shows the container, which only the
 	// recommendation or a placeholder names. It is in no total. Unset: the pods run it.
-	NotFound      bool `protobuf:"varint,17,opt,name=not_found,json=notFound,proto3" json:"not_found,omitempty"`
+	NotFound bool `protobuf:"varint,17,opt,name=not_found,json=notFound,proto3" json:"not_found,omitempty"`
+	// The most memory that the container uses in any one pod, as a quantity. Empty, or below the
+	// memory of `usage`: that is the peak.
+	PeakMemory string `protobuf:"bytes,18,opt,name=peak_memory,json=peakMemory,proto3" json:"peak_memory,omitempty"`
+	// The container's latest `OOMKilled` in any of the workload's pods. Unset: none is known.
+	LastOomKill   *WorkloadContainer_OomKill `protobuf:"bytes,19,opt,name=last_oom_kill,json=lastOomKill,proto3" json:"last_oom_kill,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1405,6 +1508,102 @@ func (x *WorkloadContainer) GetNotFound() bool {
 	return false
 }
 
+func (x *WorkloadContainer) GetPeakMemory() string {
+	if x != nil {
+		return x.PeakMemory
+	}
+	return ""
+}
+
+func (x *WorkloadContainer) GetLastOomKill() *WorkloadContainer_OomKill {
+	if x != nil {
+		return x.LastOomKill
+	}
+	return nil
+}
+
+// One pod of the workload, as it runs.
+type WorkloadPod struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The Pod's name, of at most 512 bytes. Required.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Its containers, at most 1,000. Give those of each list in the Pod's order: patches count on it.
+	Containers []*WorkloadPod_Container `protobuf:"bytes,2,rep,name=containers,proto3" json:"containers,omitempty"`
+	// Whether its `spec.os.name` is `windows`. Unset: it is not.
+	Windows bool `protobuf:"varint,3,opt,name=windows,proto3" json:"windows,omitempty"`
+	// Whether its own `spec.resources` names a request or a limit. Unset: it does not.
+	PodLevelResources bool `protobuf:"varint,4,opt,name=pod_level_resources,json=podLevelResources,proto3" json:"pod_level_resources,omitempty"`
+	// Set if `PodResizePending` is `True`. Unset: no resize waits for the kubelet.
+	PendingResize *WorkloadPod_PendingResize `protobuf:"bytes,5,opt,name=pending_resize,json=pendingResize,proto3" json:"pending_resize,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WorkloadPod) Reset() {
+	*x = WorkloadPod{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WorkloadPod) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WorkloadPod) ProtoMessage() {}
+
+func (x *WorkloadPod) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WorkloadPod.ProtoReflect.Descriptor instead.
+func (*WorkloadPod) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *WorkloadPod) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *WorkloadPod) GetContainers() []*WorkloadPod_Container {
+	if x != nil {
+		return x.Containers
+	}
+	return nil
+}
+
+func (x *WorkloadPod) GetWindows() bool {
+	if x != nil {
+		return x.Windows
+	}
+	return false
+}
+
+func (x *WorkloadPod) GetPodLevelResources() bool {
+	if x != nil {
+		return x.PodLevelResources
+	}
+	return false
+}
+
+func (x *WorkloadPod) GetPendingResize() *WorkloadPod_PendingResize {
+	if x != nil {
+		return x.PendingResize
+	}
+	return nil
+}
+
 // An earlier change to one field of one container.
 type ResourceChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1422,7 +1621,7 @@ type ResourceChange struct {
 
 func (x *ResourceChange) Reset() {
 	*x = ResourceChange{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[5]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1434,7 +1633,7 @@ func (x *ResourceChange) String() string {
 func (*ResourceChange) ProtoMessage() {}
 
 func (x *ResourceChange) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[5]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1447,7 +1646,7 @@ func (x *ResourceChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResourceChange.ProtoReflect.Descriptor instead.
 func (*ResourceChange) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{5}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ResourceChange) GetTime() *timestamppb.Timestamp {
@@ -1496,7 +1695,7 @@ type AutomationConfig struct {
 
 func (x *AutomationConfig) Reset() {
 	*x = AutomationConfig{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[6]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1508,7 +1707,7 @@ func (x *AutomationConfig) String() string {
 func (*AutomationConfig) ProtoMessage() {}
 
 func (x *AutomationConfig) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[6]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1521,7 +1720,7 @@ func (x *AutomationConfig) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationConfig.ProtoReflect.Descriptor instead.
 func (*AutomationConfig) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{6}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *AutomationConfig) GetLevel() AutomationLevel {
@@ -1574,8 +1773,8 @@ type AutomationSettings struct {
 	TimeConstraints *AutomationSettings_TimeConstraints `protobuf:"bytes,7,opt,name=time_constraints,json=timeConstraints,proto3" json:"time_constraints,omitempty"`
 	// Which changes may be made. Unset: this layer does not say.
 	Restrictions *AutomationSettings_Restrictions `protobuf:"bytes,8,opt,name=restrictions,proto3" json:"restrictions,omitempty"`
-	// How the configuration wants pods resized. `inPlace` earns a note, because a template patch
-	// restarts them; any other text is accepted and has no effect. Default: none.
+	// How the configuration wants pods resized. `inPlace` adds `pod_patches`, and a note that the
+	// template's patch restarts them; any other text is accepted and has no effect. Default: none.
 	AutomationStrategy *string `protobuf:"bytes,9,opt,name=automation_strategy,json=automationStrategy,proto3,oneof" json:"automation_strategy,omitempty"`
 	unknownFields      protoimpl.UnknownFields
 	sizeCache          protoimpl.SizeCache
@@ -1583,7 +1782,7 @@ type AutomationSettings struct {
 
 func (x *AutomationSettings) Reset() {
 	*x = AutomationSettings{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[7]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1595,7 +1794,7 @@ func (x *AutomationSettings) String() string {
 func (*AutomationSettings) ProtoMessage() {}
 
 func (x *AutomationSettings) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[7]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1608,7 +1807,7 @@ func (x *AutomationSettings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings.ProtoReflect.Descriptor instead.
 func (*AutomationSettings) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *AutomationSettings) GetStopAllAutomation() bool {
@@ -1691,13 +1890,15 @@ type LimitRangeItem struct {
 	DefaultRequest *CpuAndMemory `protobuf:"bytes,6,opt,name=default_request,json=defaultRequest,proto3" json:"default_request,omitempty"`
 	// The largest limit divided by request, as plain numbers such as `2.5`. Unset: no bound.
 	MaxLimitRequestRatio *CpuAndMemory `protobuf:"bytes,7,opt,name=max_limit_request_ratio,json=maxLimitRequestRatio,proto3" json:"max_limit_request_ratio,omitempty"`
-	unknownFields        protoimpl.UnknownFields
-	sizeCache            protoimpl.SizeCache
+	// The bounds on other resources, such as `ephemeral-storage`, by name. Empty: none.
+	OtherResources map[string]*LimitRangeItem_OtherBounds `protobuf:"bytes,8,rep,name=other_resources,json=otherResources,proto3" json:"other_resources,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *LimitRangeItem) Reset() {
 	*x = LimitRangeItem{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[8]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1709,7 +1910,7 @@ func (x *LimitRangeItem) String() string {
 func (*LimitRangeItem) ProtoMessage() {}
 
 func (x *LimitRangeItem) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[8]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1722,7 +1923,7 @@ func (x *LimitRangeItem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LimitRangeItem.ProtoReflect.Descriptor instead.
 func (*LimitRangeItem) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *LimitRangeItem) GetOrigin() string {
@@ -1774,6 +1975,13 @@ func (x *LimitRangeItem) GetMaxLimitRequestRatio() *CpuAndMemory {
 	return nil
 }
 
+func (x *LimitRangeItem) GetOtherResources() map[string]*LimitRangeItem_OtherBounds {
+	if x != nil {
+		return x.OtherResources
+	}
+	return nil
+}
+
 // What one ResourceQuota allows of one field.
 type QuotaEntry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1784,14 +1992,19 @@ type QuotaEntry struct {
 	// The quantity that the namespace may use. Required. Above 2^53 it counts as 2^53.
 	Hard string `protobuf:"bytes,3,opt,name=hard,proto3" json:"hard,omitempty"`
 	// The quantity in use, likewise. Unset: unknown, so the field's total may not rise.
-	Used          *string `protobuf:"bytes,4,opt,name=used,proto3,oneof" json:"used,omitempty"`
+	Used *string `protobuf:"bytes,4,opt,name=used,proto3,oneof" json:"used,omitempty"`
+	// What changes to other workloads will take beyond `used`, as a quantity: the sum of their
+	// `quota_claim`. Empty: nothing.
+	Claimed string `protobuf:"bytes,5,opt,name=claimed,proto3" json:"claimed,omitempty"`
+	// The origins of those workloads, of which a message names the first three. Empty: not named.
+	Claimants     []string `protobuf:"bytes,6,rep,name=claimants,proto3" json:"claimants,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *QuotaEntry) Reset() {
 	*x = QuotaEntry{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[9]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1803,7 +2016,7 @@ func (x *QuotaEntry) String() string {
 func (*QuotaEntry) ProtoMessage() {}
 
 func (x *QuotaEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[9]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1816,7 +2029,7 @@ func (x *QuotaEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QuotaEntry.ProtoReflect.Descriptor instead.
 func (*QuotaEntry) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{9}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *QuotaEntry) GetOrigin() string {
@@ -1847,6 +2060,94 @@ func (x *QuotaEntry) GetUsed() string {
 	return ""
 }
 
+func (x *QuotaEntry) GetClaimed() string {
+	if x != nil {
+		return x.Claimed
+	}
+	return ""
+}
+
+func (x *QuotaEntry) GetClaimants() []string {
+	if x != nil {
+		return x.Claimants
+	}
+	return nil
+}
+
+// What one ResourceQuota allows of something that each pod takes and no patch changes.
+type OtherQuotaEntry struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The origin of the ResourceQuota. Empty: not named.
+	Origin string `protobuf:"bytes,1,opt,name=origin,proto3" json:"origin,omitempty"`
+	// The key in `spec.hard`, such as `pods`, `count/pods`, `requests.nvidia.com/gpu` or
+	// `limits.ephemeral-storage`. Required. A key that the pod takes nothing of has no effect.
+	Key string `protobuf:"bytes,2,opt,name=key,proto3" json:"key,omitempty"`
+	// The quantity that the namespace may use. Required. Above 2^53 it counts as 2^53.
+	Hard string `protobuf:"bytes,3,opt,name=hard,proto3" json:"hard,omitempty"`
+	// The quantity in use, likewise. Required.
+	Used          string `protobuf:"bytes,4,opt,name=used,proto3" json:"used,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OtherQuotaEntry) Reset() {
+	*x = OtherQuotaEntry{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OtherQuotaEntry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OtherQuotaEntry) ProtoMessage() {}
+
+func (x *OtherQuotaEntry) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OtherQuotaEntry.ProtoReflect.Descriptor instead.
+func (*OtherQuotaEntry) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *OtherQuotaEntry) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *OtherQuotaEntry) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *OtherQuotaEntry) GetHard() string {
+	if x != nil {
+		return x.Hard
+	}
+	return ""
+}
+
+func (x *OtherQuotaEntry) GetUsed() string {
+	if x != nil {
+		return x.Used
+	}
+	return ""
+}
+
 // One utilisation target of a HorizontalPodAutoscaler.
 type HpaTarget struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1861,14 +2162,17 @@ type HpaTarget struct {
 	// What the target's containers use together, as a quantity and a mean over the pods: the
 	// autoscaler's own `averageValue`. It is read only when one of them has no `usage` of its own.
 	// Empty: unknown.
-	Usage         string `protobuf:"bytes,5,opt,name=usage,proto3" json:"usage,omitempty"`
+	Usage string `protobuf:"bytes,5,opt,name=usage,proto3" json:"usage,omitempty"`
+	// The autoscaler's `behavior.scaleUp.tolerance`, as a quantity such as `0.05` or `50m`, rounded
+	// up to thousandths. Empty: 0.1, the default of Kubernetes.
+	Tolerance     string `protobuf:"bytes,6,opt,name=tolerance,proto3" json:"tolerance,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *HpaTarget) Reset() {
 	*x = HpaTarget{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[10]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1880,7 +2184,7 @@ func (x *HpaTarget) String() string {
 func (*HpaTarget) ProtoMessage() {}
 
 func (x *HpaTarget) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[10]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1893,7 +2197,7 @@ func (x *HpaTarget) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HpaTarget.ProtoReflect.Descriptor instead.
 func (*HpaTarget) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{10}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *HpaTarget) GetOrigin() string {
@@ -1931,6 +2235,13 @@ func (x *HpaTarget) GetUsage() string {
 	return ""
 }
 
+func (x *HpaTarget) GetTolerance() string {
+	if x != nil {
+		return x.Tolerance
+	}
+	return ""
+}
+
 // One container's values, before and after the rules.
 type ContainerSizing struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1950,7 +2261,7 @@ type ContainerSizing struct {
 
 func (x *ContainerSizing) Reset() {
 	*x = ContainerSizing{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[11]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1962,7 +2273,7 @@ func (x *ContainerSizing) String() string {
 func (*ContainerSizing) ProtoMessage() {}
 
 func (x *ContainerSizing) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[11]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1975,7 +2286,7 @@ func (x *ContainerSizing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ContainerSizing.ProtoReflect.Descriptor instead.
 func (*ContainerSizing) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{11}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ContainerSizing) GetName() string {
@@ -2013,6 +2324,277 @@ func (x *ContainerSizing) GetEffective() *ResourceValues {
 	return nil
 }
 
+// The facts that the frequency limits, the originals and the wait after a CPU limit's removal need,
+// as they stand once a patch is applied.
+type ResizeHistory struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each container that has something to remember, by name.
+	Containers []*ResizeHistory_Container `protobuf:"bytes,1,rep,name=containers,proto3" json:"containers,omitempty"`
+	// The next request's `changes`, oldest first: the patch's own, and the earlier ones that a rule
+	// can still count.
+	Changes []*ResourceChange `protobuf:"bytes,2,rep,name=changes,proto3" json:"changes,omitempty"`
+	// The JSON text of the workload's `kverdict.dev/v1` Recommendation with these facts in it. Create
+	// it, or apply it as a JSON merge patch to the one that exists. Empty for a typed request.
+	Recommendation string `protobuf:"bytes,3,opt,name=recommendation,proto3" json:"recommendation,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *ResizeHistory) Reset() {
+	*x = ResizeHistory{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResizeHistory) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResizeHistory) ProtoMessage() {}
+
+func (x *ResizeHistory) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResizeHistory.ProtoReflect.Descriptor instead.
+func (*ResizeHistory) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ResizeHistory) GetContainers() []*ResizeHistory_Container {
+	if x != nil {
+		return x.Containers
+	}
+	return nil
+}
+
+func (x *ResizeHistory) GetChanges() []*ResourceChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *ResizeHistory) GetRecommendation() string {
+	if x != nil {
+		return x.Recommendation
+	}
+	return ""
+}
+
+// CPU and memory requests, added up. Each sum stops at the largest int64.
+type RequestSum struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Thousandths of a core, at least 0.
+	CpuMillicores int64 `protobuf:"varint,1,opt,name=cpu_millicores,json=cpuMillicores,proto3" json:"cpu_millicores,omitempty"`
+	// Bytes, at least 0.
+	MemoryBytes   int64 `protobuf:"varint,2,opt,name=memory_bytes,json=memoryBytes,proto3" json:"memory_bytes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RequestSum) Reset() {
+	*x = RequestSum{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RequestSum) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RequestSum) ProtoMessage() {}
+
+func (x *RequestSum) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RequestSum.ProtoReflect.Descriptor instead.
+func (*RequestSum) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *RequestSum) GetCpuMillicores() int64 {
+	if x != nil {
+		return x.CpuMillicores
+	}
+	return 0
+}
+
+func (x *RequestSum) GetMemoryBytes() int64 {
+	if x != nil {
+		return x.MemoryBytes
+	}
+	return 0
+}
+
+// What one or more workloads request: for each, its pod's total without overhead, times its pods.
+// An unset request adds 0.
+type RequestTotals struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many workloads are added up: 1 in a workload's own answer. Those in error are left out.
+	Workloads int32 `protobuf:"varint,1,opt,name=workloads,proto3" json:"workloads,omitempty"`
+	// How many pods they want: the sum of their `replicas`.
+	Pods int64 `protobuf:"varint,2,opt,name=pods,proto3" json:"pods,omitempty"`
+	// With the `current` values. Always present.
+	Current *RequestSum `protobuf:"bytes,3,opt,name=current,proto3" json:"current,omitempty"`
+	// With the `recommended` values. Always present.
+	Recommended *RequestSum `protobuf:"bytes,4,opt,name=recommended,proto3" json:"recommended,omitempty"`
+	// With the `effective` values. Always present.
+	Effective *RequestSum `protobuf:"bytes,5,opt,name=effective,proto3" json:"effective,omitempty"`
+	// The rules that keep a request from its recommended value, largest first: by the larger of the
+	// two shares that `savings` has of `current`, then likewise by `increases`, then by id.
+	// Empty: every request may be set as recommended.
+	HeldBack      []*RequestTotals_HeldBack `protobuf:"bytes,6,rep,name=held_back,json=heldBack,proto3" json:"held_back,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RequestTotals) Reset() {
+	*x = RequestTotals{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RequestTotals) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RequestTotals) ProtoMessage() {}
+
+func (x *RequestTotals) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RequestTotals.ProtoReflect.Descriptor instead.
+func (*RequestTotals) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *RequestTotals) GetWorkloads() int32 {
+	if x != nil {
+		return x.Workloads
+	}
+	return 0
+}
+
+func (x *RequestTotals) GetPods() int64 {
+	if x != nil {
+		return x.Pods
+	}
+	return 0
+}
+
+func (x *RequestTotals) GetCurrent() *RequestSum {
+	if x != nil {
+		return x.Current
+	}
+	return nil
+}
+
+func (x *RequestTotals) GetRecommended() *RequestSum {
+	if x != nil {
+		return x.Recommended
+	}
+	return nil
+}
+
+func (x *RequestTotals) GetEffective() *RequestSum {
+	if x != nil {
+		return x.Effective
+	}
+	return nil
+}
+
+func (x *RequestTotals) GetHeldBack() []*RequestTotals_HeldBack {
+	if x != nil {
+		return x.HeldBack
+	}
+	return nil
+}
+
+// The totals of one namespace's workloads.
+type NamespaceTotals struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The namespace. Always set: a workload that names none counts in `default`.
+	Namespace string `protobuf:"bytes,1,opt,name=namespace,proto3" json:"namespace,omitempty"`
+	// The sum of its workloads' `totals`. Always present.
+	Totals        *RequestTotals `protobuf:"bytes,2,opt,name=totals,proto3" json:"totals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NamespaceTotals) Reset() {
+	*x = NamespaceTotals{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NamespaceTotals) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NamespaceTotals) ProtoMessage() {}
+
+func (x *NamespaceTotals) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NamespaceTotals.ProtoReflect.Descriptor instead.
+func (*NamespaceTotals) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *NamespaceTotals) GetNamespace() string {
+	if x != nil {
+		return x.Namespace
+	}
+	return ""
+}
+
+func (x *NamespaceTotals) GetTotals() *RequestTotals {
+	if x != nil {
+		return x.Totals
+	}
+	return nil
+}
+
 // One rule that fired.
 type Restriction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2036,14 +2618,18 @@ type Restriction struct {
 	// What was found, with the actual values. Always set. For people: the wording may change.
 	Message string `protobuf:"bytes,9,opt,name=message,proto3" json:"message,omitempty"`
 	// What a person can do about it. Always set. For people: the wording may change.
-	Remedy        string `protobuf:"bytes,10,opt,name=remedy,proto3" json:"remedy,omitempty"`
+	Remedy string `protobuf:"bytes,10,opt,name=remedy,proto3" json:"remedy,omitempty"`
+	// How much attention it deserves: usually that of its rule. Always set.
+	Severity Severity `protobuf:"varint,11,opt,name=severity,proto3,enum=kverdict.v1.Severity" json:"severity,omitempty"`
+	// The commands with which `remedy` ends. Empty: it suggests none.
+	Commands      []*Command `protobuf:"bytes,12,rep,name=commands,proto3" json:"commands,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Restriction) Reset() {
 	*x = Restriction{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[12]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2055,7 +2641,7 @@ func (x *Restriction) String() string {
 func (*Restriction) ProtoMessage() {}
 
 func (x *Restriction) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[12]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2068,7 +2654,7 @@ func (x *Restriction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Restriction.ProtoReflect.Descriptor instead.
 func (*Restriction) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{12}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Restriction) GetRule() string {
@@ -2141,11 +2727,25 @@ func (x *Restriction) GetRemedy() string {
 	return ""
 }
 
+func (x *Restriction) GetSeverity() Severity {
+	if x != nil {
+		return x.Severity
+	}
+	return Severity_SEVERITY_UNSPECIFIED
+}
+
+func (x *Restriction) GetCommands() []*Command {
+	if x != nil {
+		return x.Commands
+	}
+	return nil
+}
+
 // A container's `resources`, as written.
 type WorkloadContainer_Resources struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The whole `requests` map. Entries other than `cpu` and `memory` are only copied into JSON
-	// patches. Empty: it has none.
+	// The whole `requests` map. Entries other than `cpu` and `memory` are never changed, but
+	// count under LimitRanges and `other_quotas`. Empty: it has none.
 	Requests map[string]string `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The whole `limits` map, likewise. A limit of 0 is unset.
 	Limits        map[string]string `protobuf:"bytes,2,rep,name=limits,proto3" json:"limits,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
@@ -2155,7 +2755,7 @@ type WorkloadContainer_Resources struct {
 
 func (x *WorkloadContainer_Resources) Reset() {
 	*x = WorkloadContainer_Resources{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[14]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2167,7 +2767,7 @@ func (x *WorkloadContainer_Resources) String() string {
 func (*WorkloadContainer_Resources) ProtoMessage() {}
 
 func (x *WorkloadContainer_Resources) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[14]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2200,9 +2800,9 @@ func (x *WorkloadContainer_Resources) GetLimits() map[string]string {
 // An environment variable with a literal value.
 type WorkloadContainer_EnvVar struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The variable's name. Only those that carry JVM options are read.
+	// The variable's name. Every variable is searched for JVM heap options.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// Its value. Empty: it holds no options.
+	// Its value, of which the heap options are enough. Empty: it holds no options.
 	Value         string `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2210,7 +2810,7 @@ type WorkloadContainer_EnvVar struct {
 
 func (x *WorkloadContainer_EnvVar) Reset() {
 	*x = WorkloadContainer_EnvVar{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[15]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2222,7 +2822,7 @@ func (x *WorkloadContainer_EnvVar) String() string {
 func (*WorkloadContainer_EnvVar) ProtoMessage() {}
 
 func (x *WorkloadContainer_EnvVar) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[15]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2267,7 +2867,7 @@ type WorkloadContainer_VpaPolicy struct {
 
 func (x *WorkloadContainer_VpaPolicy) Reset() {
 	*x = WorkloadContainer_VpaPolicy{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[16]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2279,7 +2879,7 @@ func (x *WorkloadContainer_VpaPolicy) String() string {
 func (*WorkloadContainer_VpaPolicy) ProtoMessage() {}
 
 func (x *WorkloadContainer_VpaPolicy) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[16]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2316,6 +2916,216 @@ func (x *WorkloadContainer_VpaPolicy) GetMaxAllowed() *CpuAndMemory {
 	return nil
 }
 
+// A time that the kernel killed the container for using too much memory.
+type WorkloadContainer_OomKill struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name of the Pod. Empty: not named.
+	Pod string `protobuf:"bytes,1,opt,name=pod,proto3" json:"pod,omitempty"`
+	// The `finishedAt` of the terminated state. Unset: unknown, which counts as recent.
+	Time          *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=time,proto3" json:"time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WorkloadContainer_OomKill) Reset() {
+	*x = WorkloadContainer_OomKill{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WorkloadContainer_OomKill) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WorkloadContainer_OomKill) ProtoMessage() {}
+
+func (x *WorkloadContainer_OomKill) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WorkloadContainer_OomKill.ProtoReflect.Descriptor instead.
+func (*WorkloadContainer_OomKill) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{4, 3}
+}
+
+func (x *WorkloadContainer_OomKill) GetPod() string {
+	if x != nil {
+		return x.Pod
+	}
+	return ""
+}
+
+func (x *WorkloadContainer_OomKill) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+// One of the pod's containers.
+type WorkloadPod_Container struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The container's name. Required, and unique in the pod.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// When the container runs. Unset: `CONTAINER_ROLE_ORDINARY`.
+	Role ContainerRole `protobuf:"varint,2,opt,name=role,proto3,enum=kverdict.v1.ContainerRole" json:"role,omitempty"`
+	// The `resources` of its spec. Unset: it has none.
+	Resources *WorkloadContainer_Resources `protobuf:"bytes,3,opt,name=resources,proto3" json:"resources,omitempty"`
+	// The `resources` of its status, which are those in force. Unset: the status has no such key.
+	InForce *ResourceValues `protobuf:"bytes,4,opt,name=in_force,json=inForce,proto3" json:"in_force,omitempty"`
+	// Whether its status has `state.running`. Unset: it waits, has ended, or has no status.
+	Running bool `protobuf:"varint,5,opt,name=running,proto3" json:"running,omitempty"`
+	// Whether its `resizePolicy` for cpu is `RestartContainer`. Unset: it needs no restart.
+	RestartsForCpu bool `protobuf:"varint,6,opt,name=restarts_for_cpu,json=restartsForCpu,proto3" json:"restarts_for_cpu,omitempty"`
+	// The same for memory.
+	RestartsForMemory bool `protobuf:"varint,7,opt,name=restarts_for_memory,json=restartsForMemory,proto3" json:"restarts_for_memory,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *WorkloadPod_Container) Reset() {
+	*x = WorkloadPod_Container{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WorkloadPod_Container) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WorkloadPod_Container) ProtoMessage() {}
+
+func (x *WorkloadPod_Container) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WorkloadPod_Container.ProtoReflect.Descriptor instead.
+func (*WorkloadPod_Container) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{5, 0}
+}
+
+func (x *WorkloadPod_Container) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *WorkloadPod_Container) GetRole() ContainerRole {
+	if x != nil {
+		return x.Role
+	}
+	return ContainerRole_CONTAINER_ROLE_UNSPECIFIED
+}
+
+func (x *WorkloadPod_Container) GetResources() *WorkloadContainer_Resources {
+	if x != nil {
+		return x.Resources
+	}
+	return nil
+}
+
+func (x *WorkloadPod_Container) GetInForce() *ResourceValues {
+	if x != nil {
+		return x.InForce
+	}
+	return nil
+}
+
+func (x *WorkloadPod_Container) GetRunning() bool {
+	if x != nil {
+		return x.Running
+	}
+	return false
+}
+
+func (x *WorkloadPod_Container) GetRestartsForCpu() bool {
+	if x != nil {
+		return x.RestartsForCpu
+	}
+	return false
+}
+
+func (x *WorkloadPod_Container) GetRestartsForMemory() bool {
+	if x != nil {
+		return x.RestartsForMemory
+	}
+	return false
+}
+
+// The condition `PodResizePending`.
+type WorkloadPod_PendingResize struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its `reason`: `Deferred` or `Infeasible`. Empty: it gives none.
+	Reason string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Its `message`. Empty: it gives none.
+	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WorkloadPod_PendingResize) Reset() {
+	*x = WorkloadPod_PendingResize{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WorkloadPod_PendingResize) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WorkloadPod_PendingResize) ProtoMessage() {}
+
+func (x *WorkloadPod_PendingResize) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WorkloadPod_PendingResize.ProtoReflect.Descriptor instead.
+func (*WorkloadPod_PendingResize) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{5, 1}
+}
+
+func (x *WorkloadPod_PendingResize) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *WorkloadPod_PendingResize) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 // A list of selectors, so that an empty list can override a lower layer's.
 type AutomationSettings_LabelSelectors struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2327,7 +3137,7 @@ type AutomationSettings_LabelSelectors struct {
 
 func (x *AutomationSettings_LabelSelectors) Reset() {
 	*x = AutomationSettings_LabelSelectors{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[19]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2339,7 +3149,7 @@ func (x *AutomationSettings_LabelSelectors) String() string {
 func (*AutomationSettings_LabelSelectors) ProtoMessage() {}
 
 func (x *AutomationSettings_LabelSelectors) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[19]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2352,7 +3162,7 @@ func (x *AutomationSettings_LabelSelectors) ProtoReflect() protoreflect.Message 
 
 // Deprecated: Use AutomationSettings_LabelSelectors.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_LabelSelectors) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 0}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 0}
 }
 
 func (x *AutomationSettings_LabelSelectors) GetSelectors() []*AutomationSettings_LabelSelector {
@@ -2378,7 +3188,7 @@ type AutomationSettings_LabelSelector struct {
 
 func (x *AutomationSettings_LabelSelector) Reset() {
 	*x = AutomationSettings_LabelSelector{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[20]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2390,7 +3200,7 @@ func (x *AutomationSettings_LabelSelector) String() string {
 func (*AutomationSettings_LabelSelector) ProtoMessage() {}
 
 func (x *AutomationSettings_LabelSelector) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[20]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2403,7 +3213,7 @@ func (x *AutomationSettings_LabelSelector) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_LabelSelector.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_LabelSelector) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 1}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 1}
 }
 
 func (x *AutomationSettings_LabelSelector) GetKey() string {
@@ -2446,7 +3256,7 @@ type AutomationSettings_TimeConstraints struct {
 
 func (x *AutomationSettings_TimeConstraints) Reset() {
 	*x = AutomationSettings_TimeConstraints{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[21]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2458,7 +3268,7 @@ func (x *AutomationSettings_TimeConstraints) String() string {
 func (*AutomationSettings_TimeConstraints) ProtoMessage() {}
 
 func (x *AutomationSettings_TimeConstraints) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[21]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2471,7 +3281,7 @@ func (x *AutomationSettings_TimeConstraints) ProtoReflect() protoreflect.Message
 
 // Deprecated: Use AutomationSettings_TimeConstraints.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_TimeConstraints) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 2}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 2}
 }
 
 func (x *AutomationSettings_TimeConstraints) GetWasteMaxAutomationFrequency() string {
@@ -2525,7 +3335,7 @@ type AutomationSettings_MaintenanceWindow struct {
 
 func (x *AutomationSettings_MaintenanceWindow) Reset() {
 	*x = AutomationSettings_MaintenanceWindow{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[22]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2537,7 +3347,7 @@ func (x *AutomationSettings_MaintenanceWindow) String() string {
 func (*AutomationSettings_MaintenanceWindow) ProtoMessage() {}
 
 func (x *AutomationSettings_MaintenanceWindow) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[22]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2550,7 +3360,7 @@ func (x *AutomationSettings_MaintenanceWindow) ProtoReflect() protoreflect.Messa
 
 // Deprecated: Use AutomationSettings_MaintenanceWindow.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_MaintenanceWindow) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 3}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 3}
 }
 
 func (x *AutomationSettings_MaintenanceWindow) GetMonday() *AutomationSettings_DayWindows {
@@ -2614,7 +3424,7 @@ type AutomationSettings_DayWindows struct {
 
 func (x *AutomationSettings_DayWindows) Reset() {
 	*x = AutomationSettings_DayWindows{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[23]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2626,7 +3436,7 @@ func (x *AutomationSettings_DayWindows) String() string {
 func (*AutomationSettings_DayWindows) ProtoMessage() {}
 
 func (x *AutomationSettings_DayWindows) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[23]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2639,7 +3449,7 @@ func (x *AutomationSettings_DayWindows) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_DayWindows.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_DayWindows) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 4}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 4}
 }
 
 func (x *AutomationSettings_DayWindows) GetWindows() []string {
@@ -2665,7 +3475,7 @@ type AutomationSettings_Restrictions struct {
 
 func (x *AutomationSettings_Restrictions) Reset() {
 	*x = AutomationSettings_Restrictions{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[24]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2677,7 +3487,7 @@ func (x *AutomationSettings_Restrictions) String() string {
 func (*AutomationSettings_Restrictions) ProtoMessage() {}
 
 func (x *AutomationSettings_Restrictions) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[24]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2690,7 +3500,7 @@ func (x *AutomationSettings_Restrictions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_Restrictions.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_Restrictions) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 5}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 5}
 }
 
 func (x *AutomationSettings_Restrictions) GetWorkloadMinWasteUsdPerMonth() float64 {
@@ -2727,7 +3537,7 @@ type AutomationSettings_CpuManagement struct {
 
 func (x *AutomationSettings_CpuManagement) Reset() {
 	*x = AutomationSettings_CpuManagement{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[25]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2739,7 +3549,7 @@ func (x *AutomationSettings_CpuManagement) String() string {
 func (*AutomationSettings_CpuManagement) ProtoMessage() {}
 
 func (x *AutomationSettings_CpuManagement) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[25]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2752,7 +3562,7 @@ func (x *AutomationSettings_CpuManagement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_CpuManagement.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_CpuManagement) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 6}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 6}
 }
 
 func (x *AutomationSettings_CpuManagement) GetRequest() *AutomationSettings_CpuRequest {
@@ -2789,7 +3599,7 @@ type AutomationSettings_CpuRequest struct {
 
 func (x *AutomationSettings_CpuRequest) Reset() {
 	*x = AutomationSettings_CpuRequest{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[26]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2801,7 +3611,7 @@ func (x *AutomationSettings_CpuRequest) String() string {
 func (*AutomationSettings_CpuRequest) ProtoMessage() {}
 
 func (x *AutomationSettings_CpuRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[26]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2814,7 +3624,7 @@ func (x *AutomationSettings_CpuRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_CpuRequest.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_CpuRequest) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 7}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 7}
 }
 
 func (x *AutomationSettings_CpuRequest) GetIncreaseEnabled() bool {
@@ -2863,7 +3673,7 @@ type AutomationSettings_CpuRunawayDetection struct {
 
 func (x *AutomationSettings_CpuRunawayDetection) Reset() {
 	*x = AutomationSettings_CpuRunawayDetection{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[27]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2875,7 +3685,7 @@ func (x *AutomationSettings_CpuRunawayDetection) String() string {
 func (*AutomationSettings_CpuRunawayDetection) ProtoMessage() {}
 
 func (x *AutomationSettings_CpuRunawayDetection) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[27]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2888,7 +3698,7 @@ func (x *AutomationSettings_CpuRunawayDetection) ProtoReflect() protoreflect.Mes
 
 // Deprecated: Use AutomationSettings_CpuRunawayDetection.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_CpuRunawayDetection) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 8}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 8}
 }
 
 func (x *AutomationSettings_CpuRunawayDetection) GetMaxCpuRequestIncreaseIterations() *AutomationSettings_IncreaseCaps {
@@ -2909,7 +3719,7 @@ type AutomationSettings_CpuLimit struct {
 
 func (x *AutomationSettings_CpuLimit) Reset() {
 	*x = AutomationSettings_CpuLimit{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[28]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2921,7 +3731,7 @@ func (x *AutomationSettings_CpuLimit) String() string {
 func (*AutomationSettings_CpuLimit) ProtoMessage() {}
 
 func (x *AutomationSettings_CpuLimit) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[28]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2934,7 +3744,7 @@ func (x *AutomationSettings_CpuLimit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_CpuLimit.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_CpuLimit) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 9}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 9}
 }
 
 func (x *AutomationSettings_CpuLimit) GetKeepLimit() bool {
@@ -2957,7 +3767,7 @@ type AutomationSettings_MemoryManagement struct {
 
 func (x *AutomationSettings_MemoryManagement) Reset() {
 	*x = AutomationSettings_MemoryManagement{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[29]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2969,7 +3779,7 @@ func (x *AutomationSettings_MemoryManagement) String() string {
 func (*AutomationSettings_MemoryManagement) ProtoMessage() {}
 
 func (x *AutomationSettings_MemoryManagement) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[29]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2982,7 +3792,7 @@ func (x *AutomationSettings_MemoryManagement) ProtoReflect() protoreflect.Messag
 
 // Deprecated: Use AutomationSettings_MemoryManagement.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_MemoryManagement) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 10}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 10}
 }
 
 func (x *AutomationSettings_MemoryManagement) GetRequest() *AutomationSettings_MemoryRequest {
@@ -3017,7 +3827,7 @@ type AutomationSettings_MemoryRequest struct {
 
 func (x *AutomationSettings_MemoryRequest) Reset() {
 	*x = AutomationSettings_MemoryRequest{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[30]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3029,7 +3839,7 @@ func (x *AutomationSettings_MemoryRequest) String() string {
 func (*AutomationSettings_MemoryRequest) ProtoMessage() {}
 
 func (x *AutomationSettings_MemoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[30]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3042,7 +3852,7 @@ func (x *AutomationSettings_MemoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_MemoryRequest.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_MemoryRequest) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 11}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 11}
 }
 
 func (x *AutomationSettings_MemoryRequest) GetIncreaseEnabled() bool {
@@ -3093,7 +3903,7 @@ type AutomationSettings_MemoryLimit struct {
 
 func (x *AutomationSettings_MemoryLimit) Reset() {
 	*x = AutomationSettings_MemoryLimit{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[31]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3105,7 +3915,7 @@ func (x *AutomationSettings_MemoryLimit) String() string {
 func (*AutomationSettings_MemoryLimit) ProtoMessage() {}
 
 func (x *AutomationSettings_MemoryLimit) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[31]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3118,7 +3928,7 @@ func (x *AutomationSettings_MemoryLimit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_MemoryLimit.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_MemoryLimit) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 12}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 12}
 }
 
 func (x *AutomationSettings_MemoryLimit) GetIncreaseEnabled() bool {
@@ -3167,7 +3977,7 @@ type AutomationSettings_MemoryLeakDetection struct {
 
 func (x *AutomationSettings_MemoryLeakDetection) Reset() {
 	*x = AutomationSettings_MemoryLeakDetection{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[32]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3179,7 +3989,7 @@ func (x *AutomationSettings_MemoryLeakDetection) String() string {
 func (*AutomationSettings_MemoryLeakDetection) ProtoMessage() {}
 
 func (x *AutomationSettings_MemoryLeakDetection) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[32]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3192,7 +4002,7 @@ func (x *AutomationSettings_MemoryLeakDetection) ProtoReflect() protoreflect.Mes
 
 // Deprecated: Use AutomationSettings_MemoryLeakDetection.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_MemoryLeakDetection) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 13}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 13}
 }
 
 func (x *AutomationSettings_MemoryLeakDetection) GetMaxMemoryIncreaseIterations() *AutomationSettings_IncreaseCaps {
@@ -3215,7 +4025,7 @@ type AutomationSettings_IncreaseCaps struct {
 
 func (x *AutomationSettings_IncreaseCaps) Reset() {
 	*x = AutomationSettings_IncreaseCaps{}
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[33]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3227,7 +4037,7 @@ func (x *AutomationSettings_IncreaseCaps) String() string {
 func (*AutomationSettings_IncreaseCaps) ProtoMessage() {}
 
 func (x *AutomationSettings_IncreaseCaps) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_restrictions_proto_msgTypes[33]
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3240,7 +4050,7 @@ func (x *AutomationSettings_IncreaseCaps) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AutomationSettings_IncreaseCaps.ProtoReflect.Descriptor instead.
 func (*AutomationSettings_IncreaseCaps) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{7, 14}
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{8, 14}
 }
 
 func (x *AutomationSettings_IncreaseCaps) GetDaily() int32 {
@@ -3257,11 +4067,231 @@ func (x *AutomationSettings_IncreaseCaps) GetWeekly() int32 {
 	return 0
 }
 
+// What the item says of one resource other than cpu and memory.
+type LimitRangeItem_OtherBounds struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The smallest request and limit, as a quantity. Empty: no bound.
+	Min string `protobuf:"bytes,1,opt,name=min,proto3" json:"min,omitempty"`
+	// The largest request and limit, as a quantity. Empty: no bound.
+	Max string `protobuf:"bytes,2,opt,name=max,proto3" json:"max,omitempty"`
+	// The limit of a container that sets none. Empty: `max`.
+	DefaultLimit string `protobuf:"bytes,3,opt,name=default_limit,json=defaultLimit,proto3" json:"default_limit,omitempty"`
+	// The request of a container that sets none. Empty: the default limit, else `min`.
+	DefaultRequest string `protobuf:"bytes,4,opt,name=default_request,json=defaultRequest,proto3" json:"default_request,omitempty"`
+	// The largest limit divided by request, as a plain number. Empty: no bound.
+	MaxLimitRequestRatio string `protobuf:"bytes,5,opt,name=max_limit_request_ratio,json=maxLimitRequestRatio,proto3" json:"max_limit_request_ratio,omitempty"`
+	unknownFields        protoimpl.UnknownFields
+	sizeCache            protoimpl.SizeCache
+}
+
+func (x *LimitRangeItem_OtherBounds) Reset() {
+	*x = LimitRangeItem_OtherBounds{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[45]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LimitRangeItem_OtherBounds) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LimitRangeItem_OtherBounds) ProtoMessage() {}
+
+func (x *LimitRangeItem_OtherBounds) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[45]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LimitRangeItem_OtherBounds.ProtoReflect.Descriptor instead.
+func (*LimitRangeItem_OtherBounds) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{9, 0}
+}
+
+func (x *LimitRangeItem_OtherBounds) GetMin() string {
+	if x != nil {
+		return x.Min
+	}
+	return ""
+}
+
+func (x *LimitRangeItem_OtherBounds) GetMax() string {
+	if x != nil {
+		return x.Max
+	}
+	return ""
+}
+
+func (x *LimitRangeItem_OtherBounds) GetDefaultLimit() string {
+	if x != nil {
+		return x.DefaultLimit
+	}
+	return ""
+}
+
+func (x *LimitRangeItem_OtherBounds) GetDefaultRequest() string {
+	if x != nil {
+		return x.DefaultRequest
+	}
+	return ""
+}
+
+func (x *LimitRangeItem_OtherBounds) GetMaxLimitRequestRatio() string {
+	if x != nil {
+		return x.MaxLimitRequestRatio
+	}
+	return ""
+}
+
+// What to remember of one container.
+type ResizeHistory_Container struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The container's name. Always set.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Its `original`: the one given, and else the current value of each field that changes.
+	Original *ResourceValues `protobuf:"bytes,2,opt,name=original,proto3" json:"original,omitempty"`
+	// Its `cpu_limit_remove_time`: now if the patch removes the limit, and else the one given.
+	CpuLimitRemoveTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=cpu_limit_remove_time,json=cpuLimitRemoveTime,proto3" json:"cpu_limit_remove_time,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
+}
+
+func (x *ResizeHistory_Container) Reset() {
+	*x = ResizeHistory_Container{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[47]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResizeHistory_Container) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResizeHistory_Container) ProtoMessage() {}
+
+func (x *ResizeHistory_Container) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[47]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResizeHistory_Container.ProtoReflect.Descriptor instead.
+func (*ResizeHistory_Container) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{14, 0}
+}
+
+func (x *ResizeHistory_Container) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ResizeHistory_Container) GetOriginal() *ResourceValues {
+	if x != nil {
+		return x.Original
+	}
+	return nil
+}
+
+func (x *ResizeHistory_Container) GetCpuLimitRemoveTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CpuLimitRemoveTime
+	}
+	return nil
+}
+
+// What one rule holds back. Where several rules hold the same request, each counts the whole gap
+// between its recommended and its effective value, so the entries need not add up to the total.
+type RequestTotals_HeldBack struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The rule's id. Always set, and never that of a note.
+	Rule string `protobuf:"bytes,1,opt,name=rule,proto3" json:"rule,omitempty"`
+	// By how much the requests that it holds stay above the recommendation. Always present.
+	Savings *RequestSum `protobuf:"bytes,2,opt,name=savings,proto3" json:"savings,omitempty"`
+	// By how much they stay below it. Always present.
+	Increases *RequestSum `protobuf:"bytes,3,opt,name=increases,proto3" json:"increases,omitempty"`
+	// In how many workloads it holds a request, at least 1.
+	Workloads     int32 `protobuf:"varint,4,opt,name=workloads,proto3" json:"workloads,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RequestTotals_HeldBack) Reset() {
+	*x = RequestTotals_HeldBack{}
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[48]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RequestTotals_HeldBack) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RequestTotals_HeldBack) ProtoMessage() {}
+
+func (x *RequestTotals_HeldBack) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_restrictions_proto_msgTypes[48]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RequestTotals_HeldBack.ProtoReflect.Descriptor instead.
+func (*RequestTotals_HeldBack) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_restrictions_proto_rawDescGZIP(), []int{16, 0}
+}
+
+func (x *RequestTotals_HeldBack) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *RequestTotals_HeldBack) GetSavings() *RequestSum {
+	if x != nil {
+		return x.Savings
+	}
+	return nil
+}
+
+func (x *RequestTotals_HeldBack) GetIncreases() *RequestSum {
+	if x != nil {
+		return x.Increases
+	}
+	return nil
+}
+
+func (x *RequestTotals_HeldBack) GetWorkloads() int32 {
+	if x != nil {
+		return x.Workloads
+	}
+	return 0
+}
+
 var File_kverdict_v1_restrictions_proto protoreflect.FileDescriptor
 
 const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"\n" +
-	"\x1ekverdict/v1/restrictions.proto\x12\vkverdict.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb3\t\n" +
+	"\x1ekverdict/v1/restrictions.proto\x12\vkverdict.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18kverdict/v1/common.proto\"\x9a\v\n" +
 	"\x1aExplainRestrictionsRequest\x12,\n" +
 	"\x03now\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12-\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x19.kverdict.v1.WorkloadKindR\x04kind\x12\x1c\n" +
@@ -3289,12 +4319,18 @@ const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"hpaTargets\x12\x1d\n" +
 	"\n" +
 	"vpa_origin\x18\x15 \x01(\tR\tvpaOrigin\x12.\n" +
-	"\x13vpa_applies_changes\x18\x16 \x01(\bR\x11vpaAppliesChanges\x1a9\n" +
+	"\x13vpa_applies_changes\x18\x16 \x01(\bR\x11vpaAppliesChanges\x12,\n" +
+	"\x0fmax_unavailable\x18\x17 \x01(\x05H\x02R\x0emaxUnavailable\x88\x01\x01\x12\x16\n" +
+	"\x06paused\x18\x18 \x01(\bR\x06paused\x12\x1c\n" +
+	"\tpartition\x18\x19 \x01(\x05R\tpartition\x12?\n" +
+	"\fother_quotas\x18\x1a \x03(\v2\x1c.kverdict.v1.OtherQuotaEntryR\votherQuotas\x12,\n" +
+	"\x04pods\x18\x1b \x03(\v2\x18.kverdict.v1.WorkloadPodR\x04pods\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\v\n" +
 	"\t_replicasB\x14\n" +
-	"\x12_monthly_waste_usd\"\xa2\x04\n" +
+	"\x12_monthly_waste_usdB\x12\n" +
+	"\x10_max_unavailable\"\x9f\b\n" +
 	"\x1bExplainRestrictionsResponse\x12?\n" +
 	"\revaluate_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\x12\x1c\n" +
 	"\tautomated\x18\x02 \x01(\bR\tautomated\x125\n" +
@@ -3309,7 +4345,20 @@ const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"\x0eproposed_patch\x18\t \x01(\tR\rproposedPatch\x125\n" +
 	"\n" +
 	"patch_type\x18\n" +
-	" \x01(\x0e2\x16.kverdict.v1.PatchTypeR\tpatchType\"8\n" +
+	" \x01(\x0e2\x16.kverdict.v1.PatchTypeR\tpatchType\x12<\n" +
+	"\vquota_claim\x18\v \x01(\v2\x1b.kverdict.v1.ResourceValuesR\n" +
+	"quotaClaim\x12Y\n" +
+	"\vpod_patches\x18\f \x03(\v28.kverdict.v1.ExplainRestrictionsResponse.PodPatchesEntryR\n" +
+	"podPatches\x12r\n" +
+	"\x14proposed_pod_patches\x18\r \x03(\v2@.kverdict.v1.ExplainRestrictionsResponse.ProposedPodPatchesEntryR\x12proposedPodPatches\x124\n" +
+	"\ahistory\x18\x0e \x01(\v2\x1a.kverdict.v1.ResizeHistoryR\ahistory\x122\n" +
+	"\x06totals\x18\x0f \x01(\v2\x1a.kverdict.v1.RequestTotalsR\x06totals\x1a=\n" +
+	"\x0fPodPatchesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aE\n" +
+	"\x17ProposedPodPatchesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"8\n" +
 	"\fCpuAndMemory\x12\x10\n" +
 	"\x03cpu\x18\x01 \x01(\tR\x03cpu\x12\x16\n" +
 	"\x06memory\x18\x02 \x01(\tR\x06memory\"\x98\x01\n" +
@@ -3318,8 +4367,7 @@ const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"cpuRequest\x12\x1b\n" +
 	"\tcpu_limit\x18\x02 \x01(\tR\bcpuLimit\x12%\n" +
 	"\x0ememory_request\x18\x03 \x01(\tR\rmemoryRequest\x12!\n" +
-	"\fmemory_limit\x18\x04 \x01(\tR\vmemoryLimit\"\xa1\n" +
-	"\n" +
+	"\fmemory_limit\x18\x04 \x01(\tR\vmemoryLimit\"\xdb\v\n" +
 	"\x11WorkloadContainer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12.\n" +
 	"\x04role\x18\x02 \x01(\x0e2\x1a.kverdict.v1.ContainerRoleR\x04role\x12\x1a\n" +
@@ -3339,7 +4387,10 @@ const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"\x15cpu_throttled_percent\x18\x0e \x01(\x01R\x13cpuThrottledPercent\x12M\n" +
 	"\x15cpu_limit_remove_time\x18\x0f \x01(\v2\x1a.google.protobuf.TimestampR\x12cpuLimitRemoveTime\x12 \n" +
 	"\vplaceholder\x18\x10 \x01(\bR\vplaceholder\x12\x1b\n" +
-	"\tnot_found\x18\x11 \x01(\bR\bnotFound\x1a\xa5\x02\n" +
+	"\tnot_found\x18\x11 \x01(\bR\bnotFound\x12\x1f\n" +
+	"\vpeak_memory\x18\x12 \x01(\tR\n" +
+	"peakMemory\x12J\n" +
+	"\rlast_oom_kill\x18\x13 \x01(\v2&.kverdict.v1.WorkloadContainer.OomKillR\vlastOomKill\x1a\xa5\x02\n" +
 	"\tResources\x12R\n" +
 	"\brequests\x18\x01 \x03(\v26.kverdict.v1.WorkloadContainer.Resources.RequestsEntryR\brequests\x12L\n" +
 	"\x06limits\x18\x02 \x03(\v24.kverdict.v1.WorkloadContainer.Resources.LimitsEntryR\x06limits\x1a;\n" +
@@ -3357,7 +4408,29 @@ const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"\vmin_allowed\x18\x02 \x01(\v2\x19.kverdict.v1.CpuAndMemoryR\n" +
 	"minAllowed\x12:\n" +
 	"\vmax_allowed\x18\x03 \x01(\v2\x19.kverdict.v1.CpuAndMemoryR\n" +
-	"maxAllowed\"\xcd\x01\n" +
+	"maxAllowed\x1aK\n" +
+	"\aOomKill\x12\x10\n" +
+	"\x03pod\x18\x01 \x01(\tR\x03pod\x12.\n" +
+	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\"\x87\x05\n" +
+	"\vWorkloadPod\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12B\n" +
+	"\n" +
+	"containers\x18\x02 \x03(\v2\".kverdict.v1.WorkloadPod.ContainerR\n" +
+	"containers\x12\x18\n" +
+	"\awindows\x18\x03 \x01(\bR\awindows\x12.\n" +
+	"\x13pod_level_resources\x18\x04 \x01(\bR\x11podLevelResources\x12M\n" +
+	"\x0epending_resize\x18\x05 \x01(\v2&.kverdict.v1.WorkloadPod.PendingResizeR\rpendingResize\x1a\xc3\x02\n" +
+	"\tContainer\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12.\n" +
+	"\x04role\x18\x02 \x01(\x0e2\x1a.kverdict.v1.ContainerRoleR\x04role\x12F\n" +
+	"\tresources\x18\x03 \x01(\v2(.kverdict.v1.WorkloadContainer.ResourcesR\tresources\x126\n" +
+	"\bin_force\x18\x04 \x01(\v2\x1b.kverdict.v1.ResourceValuesR\ainForce\x12\x18\n" +
+	"\arunning\x18\x05 \x01(\bR\arunning\x12(\n" +
+	"\x10restarts_for_cpu\x18\x06 \x01(\bR\x0erestartsForCpu\x12.\n" +
+	"\x13restarts_for_memory\x18\a \x01(\bR\x11restartsForMemory\x1aA\n" +
+	"\rPendingResize\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\xcd\x01\n" +
 	"\x0eResourceChange\x12.\n" +
 	"\x04time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x1c\n" +
 	"\tcontainer\x18\x02 \x01(\tR\tcontainer\x121\n" +
@@ -3469,7 +4542,7 @@ const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"\x10_automation_modeB\x1d\n" +
 	"\x1b_during_rollout_in_progressB\"\n" +
 	" _resource_quota_aware_automationB\x16\n" +
-	"\x14_automation_strategy\"\x89\x03\n" +
+	"\x14_automation_strategy\"\x88\x06\n" +
 	"\x0eLimitRangeItem\x12\x16\n" +
 	"\x06origin\x18\x01 \x01(\tR\x06origin\x12/\n" +
 	"\x04type\x18\x02 \x01(\x0e2\x1b.kverdict.v1.LimitRangeTypeR\x04type\x12+\n" +
@@ -3477,26 +4550,73 @@ const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"\x03max\x18\x04 \x01(\v2\x19.kverdict.v1.CpuAndMemoryR\x03max\x12>\n" +
 	"\rdefault_limit\x18\x05 \x01(\v2\x19.kverdict.v1.CpuAndMemoryR\fdefaultLimit\x12B\n" +
 	"\x0fdefault_request\x18\x06 \x01(\v2\x19.kverdict.v1.CpuAndMemoryR\x0edefaultRequest\x12P\n" +
-	"\x17max_limit_request_ratio\x18\a \x01(\v2\x19.kverdict.v1.CpuAndMemoryR\x14maxLimitRequestRatio\"\x8d\x01\n" +
+	"\x17max_limit_request_ratio\x18\a \x01(\v2\x19.kverdict.v1.CpuAndMemoryR\x14maxLimitRequestRatio\x12X\n" +
+	"\x0fother_resources\x18\b \x03(\v2/.kverdict.v1.LimitRangeItem.OtherResourcesEntryR\x0eotherResources\x1a\xb6\x01\n" +
+	"\vOtherBounds\x12\x10\n" +
+	"\x03min\x18\x01 \x01(\tR\x03min\x12\x10\n" +
+	"\x03max\x18\x02 \x01(\tR\x03max\x12#\n" +
+	"\rdefault_limit\x18\x03 \x01(\tR\fdefaultLimit\x12'\n" +
+	"\x0fdefault_request\x18\x04 \x01(\tR\x0edefaultRequest\x125\n" +
+	"\x17max_limit_request_ratio\x18\x05 \x01(\tR\x14maxLimitRequestRatio\x1aj\n" +
+	"\x13OtherResourcesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12=\n" +
+	"\x05value\x18\x02 \x01(\v2'.kverdict.v1.LimitRangeItem.OtherBoundsR\x05value:\x028\x01\"\xc5\x01\n" +
 	"\n" +
 	"QuotaEntry\x12\x16\n" +
 	"\x06origin\x18\x01 \x01(\tR\x06origin\x121\n" +
 	"\bresource\x18\x02 \x01(\x0e2\x15.kverdict.v1.ResourceR\bresource\x12\x12\n" +
 	"\x04hard\x18\x03 \x01(\tR\x04hard\x12\x17\n" +
-	"\x04used\x18\x04 \x01(\tH\x00R\x04used\x88\x01\x01B\a\n" +
-	"\x05_used\"\xa4\x01\n" +
+	"\x04used\x18\x04 \x01(\tH\x00R\x04used\x88\x01\x01\x12\x18\n" +
+	"\aclaimed\x18\x05 \x01(\tR\aclaimed\x12\x1c\n" +
+	"\tclaimants\x18\x06 \x03(\tR\tclaimantsB\a\n" +
+	"\x05_used\"c\n" +
+	"\x0fOtherQuotaEntry\x12\x16\n" +
+	"\x06origin\x18\x01 \x01(\tR\x06origin\x12\x10\n" +
+	"\x03key\x18\x02 \x01(\tR\x03key\x12\x12\n" +
+	"\x04hard\x18\x03 \x01(\tR\x04hard\x12\x12\n" +
+	"\x04used\x18\x04 \x01(\tR\x04used\"\xc2\x01\n" +
 	"\tHpaTarget\x12\x16\n" +
 	"\x06origin\x18\x01 \x01(\tR\x06origin\x121\n" +
 	"\bresource\x18\x02 \x01(\x0e2\x15.kverdict.v1.ResourceR\bresource\x12\x1c\n" +
 	"\tcontainer\x18\x03 \x01(\tR\tcontainer\x12\x18\n" +
 	"\apercent\x18\x04 \x01(\x05R\apercent\x12\x14\n" +
-	"\x05usage\x18\x05 \x01(\tR\x05usage\"\xf2\x01\n" +
+	"\x05usage\x18\x05 \x01(\tR\x05usage\x12\x1c\n" +
+	"\ttolerance\x18\x06 \x01(\tR\ttolerance\"\xf2\x01\n" +
 	"\x0fContainerSizing\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\binjected\x18\x02 \x01(\bR\binjected\x125\n" +
 	"\acurrent\x18\x03 \x01(\v2\x1b.kverdict.v1.ResourceValuesR\acurrent\x12=\n" +
 	"\vrecommended\x18\x04 \x01(\v2\x1b.kverdict.v1.ResourceValuesR\vrecommended\x129\n" +
-	"\teffective\x18\x05 \x01(\v2\x1b.kverdict.v1.ResourceValuesR\teffective\"\x94\x03\n" +
+	"\teffective\x18\x05 \x01(\v2\x1b.kverdict.v1.ResourceValuesR\teffective\"\xde\x02\n" +
+	"\rResizeHistory\x12D\n" +
+	"\n" +
+	"containers\x18\x01 \x03(\v2$.kverdict.v1.ResizeHistory.ContainerR\n" +
+	"containers\x125\n" +
+	"\achanges\x18\x02 \x03(\v2\x1b.kverdict.v1.ResourceChangeR\achanges\x12&\n" +
+	"\x0erecommendation\x18\x03 \x01(\tR\x0erecommendation\x1a\xa7\x01\n" +
+	"\tContainer\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x127\n" +
+	"\boriginal\x18\x02 \x01(\v2\x1b.kverdict.v1.ResourceValuesR\boriginal\x12M\n" +
+	"\x15cpu_limit_remove_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x12cpuLimitRemoveTime\"V\n" +
+	"\n" +
+	"RequestSum\x12%\n" +
+	"\x0ecpu_millicores\x18\x01 \x01(\x03R\rcpuMillicores\x12!\n" +
+	"\fmemory_bytes\x18\x02 \x01(\x03R\vmemoryBytes\"\xd1\x03\n" +
+	"\rRequestTotals\x12\x1c\n" +
+	"\tworkloads\x18\x01 \x01(\x05R\tworkloads\x12\x12\n" +
+	"\x04pods\x18\x02 \x01(\x03R\x04pods\x121\n" +
+	"\acurrent\x18\x03 \x01(\v2\x17.kverdict.v1.RequestSumR\acurrent\x129\n" +
+	"\vrecommended\x18\x04 \x01(\v2\x17.kverdict.v1.RequestSumR\vrecommended\x125\n" +
+	"\teffective\x18\x05 \x01(\v2\x17.kverdict.v1.RequestSumR\teffective\x12@\n" +
+	"\theld_back\x18\x06 \x03(\v2#.kverdict.v1.RequestTotals.HeldBackR\bheldBack\x1a\xa6\x01\n" +
+	"\bHeldBack\x12\x12\n" +
+	"\x04rule\x18\x01 \x01(\tR\x04rule\x121\n" +
+	"\asavings\x18\x02 \x01(\v2\x17.kverdict.v1.RequestSumR\asavings\x125\n" +
+	"\tincreases\x18\x03 \x01(\v2\x17.kverdict.v1.RequestSumR\tincreases\x12\x1c\n" +
+	"\tworkloads\x18\x04 \x01(\x05R\tworkloads\"c\n" +
+	"\x0fNamespaceTotals\x12\x1c\n" +
+	"\tnamespace\x18\x01 \x01(\tR\tnamespace\x122\n" +
+	"\x06totals\x18\x02 \x01(\v2\x1a.kverdict.v1.RequestTotalsR\x06totals\"\xf9\x03\n" +
 	"\vRestriction\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x126\n" +
 	"\x06source\x18\x02 \x01(\x0e2\x1e.kverdict.v1.RestrictionSourceR\x06source\x126\n" +
@@ -3508,7 +4628,9 @@ const file_kverdict_v1_restrictions_proto_rawDesc = "" +
 	"\x12next_eligible_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\x10nextEligibleTime\x12\x18\n" +
 	"\amessage\x18\t \x01(\tR\amessage\x12\x16\n" +
 	"\x06remedy\x18\n" +
-	" \x01(\tR\x06remedy*\xd7\x01\n" +
+	" \x01(\tR\x06remedy\x121\n" +
+	"\bseverity\x18\v \x01(\x0e2\x15.kverdict.v1.SeverityR\bseverity\x120\n" +
+	"\bcommands\x18\f \x03(\v2\x14.kverdict.v1.CommandR\bcommands*\xd7\x01\n" +
 	"\fWorkloadKind\x12\x1d\n" +
 	"\x19WORKLOAD_KIND_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18WORKLOAD_KIND_DEPLOYMENT\x10\x01\x12\x1e\n" +
@@ -3591,7 +4713,7 @@ func file_kverdict_v1_restrictions_proto_rawDescGZIP() []byte {
 }
 
 var file_kverdict_v1_restrictions_proto_enumTypes = make([]protoimpl.EnumInfo, 11)
-var file_kverdict_v1_restrictions_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
+var file_kverdict_v1_restrictions_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
 var file_kverdict_v1_restrictions_proto_goTypes = []any{
 	(WorkloadKind)(0),                              // 0: kverdict.v1.WorkloadKind
 	(Resource)(0),                                  // 1: kverdict.v1.Resource
@@ -3609,115 +4731,161 @@ var file_kverdict_v1_restrictions_proto_goTypes = []any{
 	(*CpuAndMemory)(nil),                           // 13: kverdict.v1.CpuAndMemory
 	(*ResourceValues)(nil),                         // 14: kverdict.v1.ResourceValues
 	(*WorkloadContainer)(nil),                      // 15: kverdict.v1.WorkloadContainer
-	(*ResourceChange)(nil),                         // 16: kverdict.v1.ResourceChange
-	(*AutomationConfig)(nil),                       // 17: kverdict.v1.AutomationConfig
-	(*AutomationSettings)(nil),                     // 18: kverdict.v1.AutomationSettings
-	(*LimitRangeItem)(nil),                         // 19: kverdict.v1.LimitRangeItem
-	(*QuotaEntry)(nil),                             // 20: kverdict.v1.QuotaEntry
-	(*HpaTarget)(nil),                              // 21: kverdict.v1.HpaTarget
-	(*ContainerSizing)(nil),                        // 22: kverdict.v1.ContainerSizing
-	(*Restriction)(nil),                            // 23: kverdict.v1.Restriction
-	nil,                                            // 24: kverdict.v1.ExplainRestrictionsRequest.LabelsEntry
-	(*WorkloadContainer_Resources)(nil),            // 25: kverdict.v1.WorkloadContainer.Resources
-	(*WorkloadContainer_EnvVar)(nil),               // 26: kverdict.v1.WorkloadContainer.EnvVar
-	(*WorkloadContainer_VpaPolicy)(nil),            // 27: kverdict.v1.WorkloadContainer.VpaPolicy
-	nil,                                            // 28: kverdict.v1.WorkloadContainer.Resources.RequestsEntry
-	nil,                                            // 29: kverdict.v1.WorkloadContainer.Resources.LimitsEntry
-	(*AutomationSettings_LabelSelectors)(nil),      // 30: kverdict.v1.AutomationSettings.LabelSelectors
-	(*AutomationSettings_LabelSelector)(nil),       // 31: kverdict.v1.AutomationSettings.LabelSelector
-	(*AutomationSettings_TimeConstraints)(nil),     // 32: kverdict.v1.AutomationSettings.TimeConstraints
-	(*AutomationSettings_MaintenanceWindow)(nil),   // 33: kverdict.v1.AutomationSettings.MaintenanceWindow
-	(*AutomationSettings_DayWindows)(nil),          // 34: kverdict.v1.AutomationSettings.DayWindows
-	(*AutomationSettings_Restrictions)(nil),        // 35: kverdict.v1.AutomationSettings.Restrictions
-	(*AutomationSettings_CpuManagement)(nil),       // 36: kverdict.v1.AutomationSettings.CpuManagement
-	(*AutomationSettings_CpuRequest)(nil),          // 37: kverdict.v1.AutomationSettings.CpuRequest
-	(*AutomationSettings_CpuRunawayDetection)(nil), // 38: kverdict.v1.AutomationSettings.CpuRunawayDetection
-	(*AutomationSettings_CpuLimit)(nil),            // 39: kverdict.v1.AutomationSettings.CpuLimit
-	(*AutomationSettings_MemoryManagement)(nil),    // 40: kverdict.v1.AutomationSettings.MemoryManagement
-	(*AutomationSettings_MemoryRequest)(nil),       // 41: kverdict.v1.AutomationSettings.MemoryRequest
-	(*AutomationSettings_MemoryLimit)(nil),         // 42: kverdict.v1.AutomationSettings.MemoryLimit
-	(*AutomationSettings_MemoryLeakDetection)(nil), // 43: kverdict.v1.AutomationSettings.MemoryLeakDetection
-	(*AutomationSettings_IncreaseCaps)(nil),        // 44: kverdict.v1.AutomationSettings.IncreaseCaps
-	(*timestamppb.Timestamp)(nil),                  // 45: google.protobuf.Timestamp
+	(*WorkloadPod)(nil),                            // 16: kverdict.v1.WorkloadPod
+	(*ResourceChange)(nil),                         // 17: kverdict.v1.ResourceChange
+	(*AutomationConfig)(nil),                       // 18: kverdict.v1.AutomationConfig
+	(*AutomationSettings)(nil),                     // 19: kverdict.v1.AutomationSettings
+	(*LimitRangeItem)(nil),                         // 20: kverdict.v1.LimitRangeItem
+	(*QuotaEntry)(nil),                             // 21: kverdict.v1.QuotaEntry
+	(*OtherQuotaEntry)(nil),                        // 22: kverdict.v1.OtherQuotaEntry
+	(*HpaTarget)(nil),                              // 23: kverdict.v1.HpaTarget
+	(*ContainerSizing)(nil),                        // 24: kverdict.v1.ContainerSizing
+	(*ResizeHistory)(nil),                          // 25: kverdict.v1.ResizeHistory
+	(*RequestSum)(nil),                             // 26: kverdict.v1.RequestSum
+	(*RequestTotals)(nil),                          // 27: kverdict.v1.RequestTotals
+	(*NamespaceTotals)(nil),                        // 28: kverdict.v1.NamespaceTotals
+	(*Restriction)(nil),                            // 29: kverdict.v1.Restriction
+	nil,                                            // 30: kverdict.v1.ExplainRestrictionsRequest.LabelsEntry
+	nil,                                            // 31: kverdict.v1.ExplainRestrictionsResponse.PodPatchesEntry
+	nil,                                            // 32: kverdict.v1.ExplainRestrictionsResponse.ProposedPodPatchesEntry
+	(*WorkloadContainer_Resources)(nil),            // 33: kverdict.v1.WorkloadContainer.Resources
+	(*WorkloadContainer_EnvVar)(nil),               // 34: kverdict.v1.WorkloadContainer.EnvVar
+	(*WorkloadContainer_VpaPolicy)(nil),            // 35: kverdict.v1.WorkloadContainer.VpaPolicy
+	(*WorkloadContainer_OomKill)(nil),              // 36: kverdict.v1.WorkloadContainer.OomKill
+	nil,                                            // 37: kverdict.v1.WorkloadContainer.Resources.RequestsEntry
+	nil,                                            // 38: kverdict.v1.WorkloadContainer.Resources.LimitsEntry
+	(*WorkloadPod_Container)(nil),                  // 39: kverdict.v1.WorkloadPod.Container
+	(*WorkloadPod_PendingResize)(nil),              // 40: kverdict.v1.WorkloadPod.PendingResize
+	(*AutomationSettings_LabelSelectors)(nil),      // 41: kverdict.v1.AutomationSettings.LabelSelectors
+	(*AutomationSettings_LabelSelector)(nil),       // 42: kverdict.v1.AutomationSettings.LabelSelector
+	(*AutomationSettings_TimeConstraints)(nil),     // 43: kverdict.v1.AutomationSettings.TimeConstraints
+	(*AutomationSettings_MaintenanceWindow)(nil),   // 44: kverdict.v1.AutomationSettings.MaintenanceWindow
+	(*AutomationSettings_DayWindows)(nil),          // 45: kverdict.v1.AutomationSettings.DayWindows
+	(*AutomationSettings_Restrictions)(nil),        // 46: kverdict.v1.AutomationSettings.Restrictions
+	(*AutomationSettings_CpuManagement)(nil),       // 47: kverdict.v1.AutomationSettings.CpuManagement
+	(*AutomationSettings_CpuRequest)(nil),          // 48: kverdict.v1.AutomationSettings.CpuRequest
+	(*AutomationSettings_CpuRunawayDetection)(nil), // 49: kverdict.v1.AutomationSettings.CpuRunawayDetection
+	(*AutomationSettings_CpuLimit)(nil),            // 50: kverdict.v1.AutomationSettings.CpuLimit
+	(*AutomationSettings_MemoryManagement)(nil),    // 51: kverdict.v1.AutomationSettings.MemoryManagement
+	(*AutomationSettings_MemoryRequest)(nil),       // 52: kverdict.v1.AutomationSettings.MemoryRequest
+	(*AutomationSettings_MemoryLimit)(nil),         // 53: kverdict.v1.AutomationSettings.MemoryLimit
+	(*AutomationSettings_MemoryLeakDetection)(nil), // 54: kverdict.v1.AutomationSettings.MemoryLeakDetection
+	(*AutomationSettings_IncreaseCaps)(nil),        // 55: kverdict.v1.AutomationSettings.IncreaseCaps
+	(*LimitRangeItem_OtherBounds)(nil),             // 56: kverdict.v1.LimitRangeItem.OtherBounds
+	nil,                                            // 57: kverdict.v1.LimitRangeItem.OtherResourcesEntry
+	(*ResizeHistory_Container)(nil),                // 58: kverdict.v1.ResizeHistory.Container
+	(*RequestTotals_HeldBack)(nil),                 // 59: kverdict.v1.RequestTotals.HeldBack
+	(*timestamppb.Timestamp)(nil),                  // 60: google.protobuf.Timestamp
+	(Severity)(0),                                  // 61: kverdict.v1.Severity
+	(*Command)(nil),                                // 62: kverdict.v1.Command
 }
 var file_kverdict_v1_restrictions_proto_depIdxs = []int32{
-	45, // 0: kverdict.v1.ExplainRestrictionsRequest.now:type_name -> google.protobuf.Timestamp
-	0,  // 1: kverdict.v1.ExplainRestrictionsRequest.kind:type_name -> kverdict.v1.WorkloadKind
-	24, // 2: kverdict.v1.ExplainRestrictionsRequest.labels:type_name -> kverdict.v1.ExplainRestrictionsRequest.LabelsEntry
-	13, // 3: kverdict.v1.ExplainRestrictionsRequest.overhead:type_name -> kverdict.v1.CpuAndMemory
-	15, // 4: kverdict.v1.ExplainRestrictionsRequest.containers:type_name -> kverdict.v1.WorkloadContainer
-	3,  // 5: kverdict.v1.ExplainRestrictionsRequest.resiliency_risk:type_name -> kverdict.v1.ResiliencyRisk
-	16, // 6: kverdict.v1.ExplainRestrictionsRequest.changes:type_name -> kverdict.v1.ResourceChange
-	17, // 7: kverdict.v1.ExplainRestrictionsRequest.configs:type_name -> kverdict.v1.AutomationConfig
-	19, // 8: kverdict.v1.ExplainRestrictionsRequest.limit_ranges:type_name -> kverdict.v1.LimitRangeItem
-	20, // 9: kverdict.v1.ExplainRestrictionsRequest.quotas:type_name -> kverdict.v1.QuotaEntry
-	13, // 10: kverdict.v1.ExplainRestrictionsRequest.nodes:type_name -> kverdict.v1.CpuAndMemory
-	21, // 11: kverdict.v1.ExplainRestrictionsRequest.hpa_targets:type_name -> kverdict.v1.HpaTarget
-	45, // 12: kverdict.v1.ExplainRestrictionsResponse.evaluate_time:type_name -> google.protobuf.Timestamp
-	7,  // 13: kverdict.v1.ExplainRestrictionsResponse.status:type_name -> kverdict.v1.AutomationStatus
-	22, // 14: kverdict.v1.ExplainRestrictionsResponse.containers:type_name -> kverdict.v1.ContainerSizing
-	23, // 15: kverdict.v1.ExplainRestrictionsResponse.restrictions:type_name -> kverdict.v1.Restriction
-	45, // 16: kverdict.v1.ExplainRestrictionsResponse.next_eligible_time:type_name -> google.protobuf.Timestamp
-	10, // 17: kverdict.v1.ExplainRestrictionsResponse.patch_type:type_name -> kverdict.v1.PatchType
-	2,  // 18: kverdict.v1.WorkloadContainer.role:type_name -> kverdict.v1.ContainerRole
-	25, // 19: kverdict.v1.WorkloadContainer.resources:type_name -> kverdict.v1.WorkloadContainer.Resources
-	26, // 20: kverdict.v1.WorkloadContainer.env:type_name -> kverdict.v1.WorkloadContainer.EnvVar
-	14, // 21: kverdict.v1.WorkloadContainer.recommended:type_name -> kverdict.v1.ResourceValues
-	27, // 22: kverdict.v1.WorkloadContainer.vpa_policy:type_name -> kverdict.v1.WorkloadContainer.VpaPolicy
-	14, // 23: kverdict.v1.WorkloadContainer.original:type_name -> kverdict.v1.ResourceValues
-	13, // 24: kverdict.v1.WorkloadContainer.usage:type_name -> kverdict.v1.CpuAndMemory
-	45, // 25: kverdict.v1.WorkloadContainer.cpu_limit_remove_time:type_name -> google.protobuf.Timestamp
-	45, // 26: kverdict.v1.ResourceChange.time:type_name -> google.protobuf.Timestamp
-	1,  // 27: kverdict.v1.ResourceChange.resource:type_name -> kverdict.v1.Resource
-	4,  // 28: kverdict.v1.ResourceChange.direction:type_name -> kverdict.v1.ChangeDirection
-	5,  // 29: kverdict.v1.AutomationConfig.level:type_name -> kverdict.v1.AutomationLevel
-	18, // 30: kverdict.v1.AutomationConfig.settings:type_name -> kverdict.v1.AutomationSettings
-	30, // 31: kverdict.v1.AutomationSettings.workload_label_selectors:type_name -> kverdict.v1.AutomationSettings.LabelSelectors
-	32, // 32: kverdict.v1.AutomationSettings.time_constraints:type_name -> kverdict.v1.AutomationSettings.TimeConstraints
-	35, // 33: kverdict.v1.AutomationSettings.restrictions:type_name -> kverdict.v1.AutomationSettings.Restrictions
-	6,  // 34: kverdict.v1.LimitRangeItem.type:type_name -> kverdict.v1.LimitRangeType
-	13, // 35: kverdict.v1.LimitRangeItem.min:type_name -> kverdict.v1.CpuAndMemory
-	13, // 36: kverdict.v1.LimitRangeItem.max:type_name -> kverdict.v1.CpuAndMemory
-	13, // 37: kverdict.v1.LimitRangeItem.default_limit:type_name -> kverdict.v1.CpuAndMemory
-	13, // 38: kverdict.v1.LimitRangeItem.default_request:type_name -> kverdict.v1.CpuAndMemory
-	13, // 39: kverdict.v1.LimitRangeItem.max_limit_request_ratio:type_name -> kverdict.v1.CpuAndMemory
-	1,  // 40: kverdict.v1.QuotaEntry.resource:type_name -> kverdict.v1.Resource
-	1,  // 41: kverdict.v1.HpaTarget.resource:type_name -> kverdict.v1.Resource
-	14, // 42: kverdict.v1.ContainerSizing.current:type_name -> kverdict.v1.ResourceValues
-	14, // 43: kverdict.v1.ContainerSizing.recommended:type_name -> kverdict.v1.ResourceValues
-	14, // 44: kverdict.v1.ContainerSizing.effective:type_name -> kverdict.v1.ResourceValues
-	8,  // 45: kverdict.v1.Restriction.source:type_name -> kverdict.v1.RestrictionSource
-	9,  // 46: kverdict.v1.Restriction.effect:type_name -> kverdict.v1.RestrictionEffect
-	1,  // 47: kverdict.v1.Restriction.resource:type_name -> kverdict.v1.Resource
-	45, // 48: kverdict.v1.Restriction.next_eligible_time:type_name -> google.protobuf.Timestamp
-	28, // 49: kverdict.v1.WorkloadContainer.Resources.requests:type_name -> kverdict.v1.WorkloadContainer.Resources.RequestsEntry
-	29, // 50: kverdict.v1.WorkloadContainer.Resources.limits:type_name -> kverdict.v1.WorkloadContainer.Resources.LimitsEntry
-	13, // 51: kverdict.v1.WorkloadContainer.VpaPolicy.min_allowed:type_name -> kverdict.v1.CpuAndMemory
-	13, // 52: kverdict.v1.WorkloadContainer.VpaPolicy.max_allowed:type_name -> kverdict.v1.CpuAndMemory
-	31, // 53: kverdict.v1.AutomationSettings.LabelSelectors.selectors:type_name -> kverdict.v1.AutomationSettings.LabelSelector
-	33, // 54: kverdict.v1.AutomationSettings.TimeConstraints.maintenance_window:type_name -> kverdict.v1.AutomationSettings.MaintenanceWindow
-	34, // 55: kverdict.v1.AutomationSettings.MaintenanceWindow.monday:type_name -> kverdict.v1.AutomationSettings.DayWindows
-	34, // 56: kverdict.v1.AutomationSettings.MaintenanceWindow.tuesday:type_name -> kverdict.v1.AutomationSettings.DayWindows
-	34, // 57: kverdict.v1.AutomationSettings.MaintenanceWindow.wednesday:type_name -> kverdict.v1.AutomationSettings.DayWindows
-	34, // 58: kverdict.v1.AutomationSettings.MaintenanceWindow.thursday:type_name -> kverdict.v1.AutomationSettings.DayWindows
-	34, // 59: kverdict.v1.AutomationSettings.MaintenanceWindow.friday:type_name -> kverdict.v1.AutomationSettings.DayWindows
-	34, // 60: kverdict.v1.AutomationSettings.MaintenanceWindow.saturday:type_name -> kverdict.v1.AutomationSettings.DayWindows
-	34, // 61: kverdict.v1.AutomationSettings.MaintenanceWindow.sunday:type_name -> kverdict.v1.AutomationSettings.DayWindows
-	36, // 62: kverdict.v1.AutomationSettings.Restrictions.cpu_management:type_name -> kverdict.v1.AutomationSettings.CpuManagement
-	40, // 63: kverdict.v1.AutomationSettings.Restrictions.memory_management:type_name -> kverdict.v1.AutomationSettings.MemoryManagement
-	37, // 64: kverdict.v1.AutomationSettings.CpuManagement.request:type_name -> kverdict.v1.AutomationSettings.CpuRequest
-	39, // 65: kverdict.v1.AutomationSettings.CpuManagement.limit:type_name -> kverdict.v1.AutomationSettings.CpuLimit
-	38, // 66: kverdict.v1.AutomationSettings.CpuRequest.cpu_runaway_detection:type_name -> kverdict.v1.AutomationSettings.CpuRunawayDetection
-	44, // 67: kverdict.v1.AutomationSettings.CpuRunawayDetection.max_cpu_request_increase_iterations:type_name -> kverdict.v1.AutomationSettings.IncreaseCaps
-	41, // 68: kverdict.v1.AutomationSettings.MemoryManagement.request:type_name -> kverdict.v1.AutomationSettings.MemoryRequest
-	42, // 69: kverdict.v1.AutomationSettings.MemoryManagement.limit:type_name -> kverdict.v1.AutomationSettings.MemoryLimit
-	43, // 70: kverdict.v1.AutomationSettings.MemoryLimit.memory_leak_detection:type_name -> kverdict.v1.AutomationSettings.MemoryLeakDetection
-	44, // 71: kverdict.v1.AutomationSettings.MemoryLeakDetection.max_memory_increase_iterations:type_name -> kverdict.v1.AutomationSettings.IncreaseCaps
-	72, // [72:72] is the sub-list for method output_type
-	72, // [72:72] is the sub-list for method input_type
-	72, // [72:72] is the sub-list for extension type_name
-	72, // [72:72] is the sub-list for extension extendee
-	0,  // [0:72] is the sub-list for field type_name
+	60,  // 0: kverdict.v1.ExplainRestrictionsRequest.now:type_name -> google.protobuf.Timestamp
+	0,   // 1: kverdict.v1.ExplainRestrictionsRequest.kind:type_name -> kverdict.v1.WorkloadKind
+	30,  // 2: kverdict.v1.ExplainRestrictionsRequest.labels:type_name -> kverdict.v1.ExplainRestrictionsRequest.LabelsEntry
+	13,  // 3: kverdict.v1.ExplainRestrictionsRequest.overhead:type_name -> kverdict.v1.CpuAndMemory
+	15,  // 4: kverdict.v1.ExplainRestrictionsRequest.containers:type_name -> kverdict.v1.WorkloadContainer
+	3,   // 5: kverdict.v1.ExplainRestrictionsRequest.resiliency_risk:type_name -> kverdict.v1.ResiliencyRisk
+	17,  // 6: kverdict.v1.ExplainRestrictionsRequest.changes:type_name -> kverdict.v1.ResourceChange
+	18,  // 7: kverdict.v1.ExplainRestrictionsRequest.configs:type_name -> kverdict.v1.AutomationConfig
+	20,  // 8: kverdict.v1.ExplainRestrictionsRequest.limit_ranges:type_name -> kverdict.v1.LimitRangeItem
+	21,  // 9: kverdict.v1.ExplainRestrictionsRequest.quotas:type_name -> kverdict.v1.QuotaEntry
+	13,  // 10: kverdict.v1.ExplainRestrictionsRequest.nodes:type_name -> kverdict.v1.CpuAndMemory
+	23,  // 11: kverdict.v1.ExplainRestrictionsRequest.hpa_targets:type_name -> kverdict.v1.HpaTarget
+	22,  // 12: kverdict.v1.ExplainRestrictionsRequest.other_quotas:type_name -> kverdict.v1.OtherQuotaEntry
+	16,  // 13: kverdict.v1.ExplainRestrictionsRequest.pods:type_name -> kverdict.v1.WorkloadPod
+	60,  // 14: kverdict.v1.ExplainRestrictionsResponse.evaluate_time:type_name -> google.protobuf.Timestamp
+	7,   // 15: kverdict.v1.ExplainRestrictionsResponse.status:type_name -> kverdict.v1.AutomationStatus
+	24,  // 16: kverdict.v1.ExplainRestrictionsResponse.containers:type_name -> kverdict.v1.ContainerSizing
+	29,  // 17: kverdict.v1.ExplainRestrictionsResponse.restrictions:type_name -> kverdict.v1.Restriction
+	60,  // 18: kverdict.v1.ExplainRestrictionsResponse.next_eligible_time:type_name -> google.protobuf.Timestamp
+	10,  // 19: kverdict.v1.ExplainRestrictionsResponse.patch_type:type_name -> kverdict.v1.PatchType
+	14,  // 20: kverdict.v1.ExplainRestrictionsResponse.quota_claim:type_name -> kverdict.v1.ResourceValues
+	31,  // 21: kverdict.v1.ExplainRestrictionsResponse.pod_patches:type_name -> kverdict.v1.ExplainRestrictionsResponse.PodPatchesEntry
+	32,  // 22: kverdict.v1.ExplainRestrictionsResponse.proposed_pod_patches:type_name -> kverdict.v1.ExplainRestrictionsResponse.ProposedPodPatchesEntry
+	25,  // 23: kverdict.v1.ExplainRestrictionsResponse.history:type_name -> kverdict.v1.ResizeHistory
+	27,  // 24: kverdict.v1.ExplainRestrictionsResponse.totals:type_name -> kverdict.v1.RequestTotals
+	2,   // 25: kverdict.v1.WorkloadContainer.role:type_name -> kverdict.v1.ContainerRole
+	33,  // 26: kverdict.v1.WorkloadContainer.resources:type_name -> kverdict.v1.WorkloadContainer.Resources
+	34,  // 27: kverdict.v1.WorkloadContainer.env:type_name -> kverdict.v1.WorkloadContainer.EnvVar
+	14,  // 28: kverdict.v1.WorkloadContainer.recommended:type_name -> kverdict.v1.ResourceValues
+	35,  // 29: kverdict.v1.WorkloadContainer.vpa_policy:type_name -> kverdict.v1.WorkloadContainer.VpaPolicy
+	14,  // 30: kverdict.v1.WorkloadContainer.original:type_name -> kverdict.v1.ResourceValues
+	13,  // 31: kverdict.v1.WorkloadContainer.usage:type_name -> kverdict.v1.CpuAndMemory
+	60,  // 32: kverdict.v1.WorkloadContainer.cpu_limit_remove_time:type_name -> google.protobuf.Timestamp
+	36,  // 33: kverdict.v1.WorkloadContainer.last_oom_kill:type_name -> kverdict.v1.WorkloadContainer.OomKill
+	39,  // 34: kverdict.v1.WorkloadPod.containers:type_name -> kverdict.v1.WorkloadPod.Container
+	40,  // 35: kverdict.v1.WorkloadPod.pending_resize:type_name -> kverdict.v1.WorkloadPod.PendingResize
+	60,  // 36: kverdict.v1.ResourceChange.time:type_name -> google.protobuf.Timestamp
+	1,   // 37: kverdict.v1.ResourceChange.resource:type_name -> kverdict.v1.Resource
+	4,   // 38: kverdict.v1.ResourceChange.direction:type_name -> kverdict.v1.ChangeDirection
+	5,   // 39: kverdict.v1.AutomationConfig.level:type_name -> kverdict.v1.AutomationLevel
+	19,  // 40: kverdict.v1.AutomationConfig.settings:type_name -> kverdict.v1.AutomationSettings
+	41,  // 41: kverdict.v1.AutomationSettings.workload_label_selectors:type_name -> kverdict.v1.AutomationSettings.LabelSelectors
+	43,  // 42: kverdict.v1.AutomationSettings.time_constraints:type_name -> kverdict.v1.AutomationSettings.TimeConstraints
+	46,  // 43: kverdict.v1.AutomationSettings.restrictions:type_name -> kverdict.v1.AutomationSettings.Restrictions
+	6,   // 44: kverdict.v1.LimitRangeItem.type:type_name -> kverdict.v1.LimitRangeType
+	13,  // 45: kverdict.v1.LimitRangeItem.min:type_name -> kverdict.v1.CpuAndMemory
+	13,  // 46: kverdict.v1.LimitRangeItem.max:type_name -> kverdict.v1.CpuAndMemory
+	13,  // 47: kverdict.v1.LimitRangeItem.default_limit:type_name -> kverdict.v1.CpuAndMemory
+	13,  // 48: kverdict.v1.LimitRangeItem.default_request:type_name -> kverdict.v1.CpuAndMemory
+	13,  // 49: kverdict.v1.LimitRangeItem.max_limit_request_ratio:type_name -> kverdict.v1.CpuAndMemory
+	57,  // 50: kverdict.v1.LimitRangeItem.other_resources:type_name -> kverdict.v1.LimitRangeItem.OtherResourcesEntry
+	1,   // 51: kverdict.v1.QuotaEntry.resource:type_name -> kverdict.v1.Resource
+	1,   // 52: kverdict.v1.HpaTarget.resource:type_name -> kverdict.v1.Resource
+	14,  // 53: kverdict.v1.ContainerSizing.current:type_name -> kverdict.v1.ResourceValues
+	14,  // 54: kverdict.v1.ContainerSizing.recommended:type_name -> kverdict.v1.ResourceValues
+	14,  // 55: kverdict.v1.ContainerSizing.effective:type_name -> kverdict.v1.ResourceValues
+	58,  // 56: kverdict.v1.ResizeHistory.containers:type_name -> kverdict.v1.ResizeHistory.Container
+	17,  // 57: kverdict.v1.ResizeHistory.changes:type_name -> kverdict.v1.ResourceChange
+	26,  // 58: kverdict.v1.RequestTotals.current:type_name -> kverdict.v1.RequestSum
+	26,  // 59: kverdict.v1.RequestTotals.recommended:type_name -> kverdict.v1.RequestSum
+	26,  // 60: kverdict.v1.RequestTotals.effective:type_name -> kverdict.v1.RequestSum
+	59,  // 61: kverdict.v1.RequestTotals.held_back:type_name -> kverdict.v1.RequestTotals.HeldBack
+	27,  // 62: kverdict.v1.NamespaceTotals.totals:type_name -> kverdict.v1.RequestTotals
+	8,   // 63: kverdict.v1.Restriction.source:type_name -> kverdict.v1.RestrictionSource
+	9,   // 64: kverdict.v1.Restriction.effect:type_name -> kverdict.v1.RestrictionEffect
+	1,   // 65: kverdict.v1.Restriction.resource:type_name -> kverdict.v1.Resource
+	60,  // 66: kverdict.v1.Restriction.next_eligible_time:type_name -> google.protobuf.Timestamp
+	61,  // 67: kverdict.v1.Restriction.severity:type_name -> kverdict.v1.Severity
+	62,  // 68: kverdict.v1.Restriction.commands:type_name -> kverdict.v1.Command
+	37,  // 69: kverdict.v1.WorkloadContainer.Resources.requests:type_name -> kverdict.v1.WorkloadContainer.Resources.RequestsEntry
+	38,  // 70: kverdict.v1.WorkloadContainer.Resources.limits:type_name -> kverdict.v1.WorkloadContainer.Resources.LimitsEntry
+	13,  // 71: kverdict.v1.WorkloadContainer.VpaPolicy.min_allowed:type_name -> kverdict.v1.CpuAndMemory
+	13,  // 72: kverdict.v1.WorkloadContainer.VpaPolicy.max_allowed:type_name -> kverdict.v1.CpuAndMemory
+	60,  // 73: kverdict.v1.WorkloadContainer.OomKill.time:type_name -> google.protobuf.Timestamp
+	2,   // 74: kverdict.v1.WorkloadPod.Container.role:type_name -> kverdict.v1.ContainerRole
+	33,  // 75: kverdict.v1.WorkloadPod.Container.resources:type_name -> kverdict.v1.WorkloadContainer.Resources
+	14,  // 76: kverdict.v1.WorkloadPod.Container.in_force:type_name -> kverdict.v1.ResourceValues
+	42,  // 77: kverdict.v1.AutomationSettings.LabelSelectors.selectors:type_name -> kverdict.v1.AutomationSettings.LabelSelector
+	44,  // 78: kverdict.v1.AutomationSettings.TimeConstraints.maintenance_window:type_name -> kverdict.v1.AutomationSettings.MaintenanceWindow
+	45,  // 79: kverdict.v1.AutomationSettings.MaintenanceWindow.monday:type_name -> kverdict.v1.AutomationSettings.DayWindows
+	45,  // 80: kverdict.v1.AutomationSettings.MaintenanceWindow.tuesday:type_name -> kverdict.v1.AutomationSettings.DayWindows
+	45,  // 81: kverdict.v1.AutomationSettings.MaintenanceWindow.wednesday:type_name -> kverdict.v1.AutomationSettings.DayWindows
+	45,  // 82: kverdict.v1.AutomationSettings.MaintenanceWindow.thursday:type_name -> kverdict.v1.AutomationSettings.DayWindows
+	45,  // 83: kverdict.v1.AutomationSettings.MaintenanceWindow.friday:type_name -> kverdict.v1.AutomationSettings.DayWindows
+	45,  // 84: kverdict.v1.AutomationSettings.MaintenanceWindow.saturday:type_name -> kverdict.v1.AutomationSettings.DayWindows
+	45,  // 85: kverdict.v1.AutomationSettings.MaintenanceWindow.sunday:type_name -> kverdict.v1.AutomationSettings.DayWindows
+	47,  // 86: kverdict.v1.AutomationSettings.Restrictions.cpu_management:type_name -> kverdict.v1.AutomationSettings.CpuManagement
+	51,  // 87: kverdict.v1.AutomationSettings.Restrictions.memory_management:type_name -> kverdict.v1.AutomationSettings.MemoryManagement
+	48,  // 88: kverdict.v1.AutomationSettings.CpuManagement.request:type_name -> kverdict.v1.AutomationSettings.CpuRequest
+	50,  // 89: kverdict.v1.AutomationSettings.CpuManagement.limit:type_name -> kverdict.v1.AutomationSettings.CpuLimit
+	49,  // 90: kverdict.v1.AutomationSettings.CpuRequest.cpu_runaway_detection:type_name -> kverdict.v1.AutomationSettings.CpuRunawayDetection
+	55,  // 91: kverdict.v1.AutomationSettings.CpuRunawayDetection.max_cpu_request_increase_iterations:type_name -> kverdict.v1.AutomationSettings.IncreaseCaps
+	52,  // 92: kverdict.v1.AutomationSettings.MemoryManagement.request:type_name -> kverdict.v1.AutomationSettings.MemoryRequest
+	53,  // 93: kverdict.v1.AutomationSettings.MemoryManagement.limit:type_name -> kverdict.v1.AutomationSettings.MemoryLimit
+	54,  // 94: kverdict.v1.AutomationSettings.MemoryLimit.memory_leak_detection:type_name -> kverdict.v1.AutomationSettings.MemoryLeakDetection
+	55,  // 95: kverdict.v1.AutomationSettings.MemoryLeakDetection.max_memory_increase_iterations:type_name -> kverdict.v1.AutomationSettings.IncreaseCaps
+	56,  // 96: kverdict.v1.LimitRangeItem.OtherResourcesEntry.value:type_name -> kverdict.v1.LimitRangeItem.OtherBounds
+	14,  // 97: kverdict.v1.ResizeHistory.Container.original:type_name -> kverdict.v1.ResourceValues
+	60,  // 98: kverdict.v1.ResizeHistory.Container.cpu_limit_remove_time:type_name -> google.protobuf.Timestamp
+	26,  // 99: kverdict.v1.RequestTotals.HeldBack.savings:type_name -> kverdict.v1.RequestSum
+	26,  // 100: kverdict.v1.RequestTotals.HeldBack.increases:type_name -> kverdict.v1.RequestSum
+	101, // [101:101] is the sub-list for method output_type
+	101, // [101:101] is the sub-list for method input_type
+	101, // [101:101] is the sub-list for extension type_name
+	101, // [101:101] is the sub-list for extension extendee
+	0,   // [0:101] is the sub-list for field type_name
 }
 
 func init() { file_kverdict_v1_restrictions_proto_init() }
@@ -3725,24 +4893,25 @@ func file_kverdict_v1_restrictions_proto_init() {
 	if File_kverdict_v1_restrictions_proto != nil {
 		return
 	}
+	file_kverdict_v1_common_proto_init()
 	file_kverdict_v1_restrictions_proto_msgTypes[0].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[7].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[9].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[20].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[21].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[24].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[26].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[28].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[30].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[8].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[10].OneofWrappers = []any{}
 	file_kverdict_v1_restrictions_proto_msgTypes[31].OneofWrappers = []any{}
-	file_kverdict_v1_restrictions_proto_msgTypes[33].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[32].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[35].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[37].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[39].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[41].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[42].OneofWrappers = []any{}
+	file_kverdict_v1_restrictions_proto_msgTypes[44].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kverdict_v1_restrictions_proto_rawDesc), len(file_kverdict_v1_restrictions_proto_rawDesc)),
 			NumEnums:      11,
-			NumMessages:   34,
+			NumMessages:   49,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -11,6 +11,7 @@ package kverdictv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -24,7 +25,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// One of the four questions.
+// One of the questions.
 type Decision int32
 
 const (
@@ -38,6 +39,8 @@ const (
 	Decision_DECISION_MACHINE_PHASE Decision = 3
 	// ExplainRestrictions, whose subject is a workload.
 	Decision_DECISION_RESTRICTIONS Decision = 4
+	// The review of health checks in manifests. DecideObjects makes it only when asked for it.
+	Decision_DECISION_POLICY Decision = 5
 )
 
 // Enum value maps for Decision.
@@ -48,6 +51,7 @@ var (
 		2: "DECISION_MCM_REPLICAS",
 		3: "DECISION_MACHINE_PHASE",
 		4: "DECISION_RESTRICTIONS",
+		5: "DECISION_POLICY",
 	}
 	Decision_value = map[string]int32{
 		"DECISION_UNSPECIFIED":   0,
@@ -55,6 +59,7 @@ var (
 		"DECISION_MCM_REPLICAS":  2,
 		"DECISION_MACHINE_PHASE": 3,
 		"DECISION_RESTRICTIONS":  4,
+		"DECISION_POLICY":        5,
 	}
 )
 
@@ -294,6 +299,7 @@ type DecisionResult struct {
 	//	*DecisionResult_McmReplicas
 	//	*DecisionResult_MachinePhase
 	//	*DecisionResult_Restrictions
+	//	*DecisionResult_PolicyReview
 	//	*DecisionResult_Error
 	Result        isDecisionResult_Result `protobuf_oneof:"result"`
 	unknownFields protoimpl.UnknownFields
@@ -387,6 +393,15 @@ func (x *DecisionResult) GetRestrictions() *ExplainRestrictionsResponse {
 	return nil
 }
 
+func (x *DecisionResult) GetPolicyReview() *PolicyReview {
+	if x != nil {
+		if x, ok := x.Result.(*DecisionResult_PolicyReview); ok {
+			return x.PolicyReview
+		}
+	}
+	return nil
+}
+
 func (x *DecisionResult) GetError() *Error {
 	if x != nil {
 		if x, ok := x.Result.(*DecisionResult_Error); ok {
@@ -420,6 +435,11 @@ type DecisionResult_Restrictions struct {
 	Restrictions *ExplainRestrictionsResponse `protobuf:"bytes,6,opt,name=restrictions,proto3,oneof"`
 }
 
+type DecisionResult_PolicyReview struct {
+	// The policy review. It is never in a batch.
+	PolicyReview *PolicyReview `protobuf:"bytes,8,opt,name=policy_review,json=policyReview,proto3,oneof"`
+}
+
 type DecisionResult_Error struct {
 	// Why there is no answer.
 	Error *Error `protobuf:"bytes,7,opt,name=error,proto3,oneof"`
@@ -432,6 +452,8 @@ func (*DecisionResult_McmReplicas) isDecisionResult_Result() {}
 func (*DecisionResult_MachinePhase) isDecisionResult_Result() {}
 
 func (*DecisionResult_Restrictions) isDecisionResult_Result() {}
+
+func (*DecisionResult_PolicyReview) isDecisionResult_Result() {}
 
 func (*DecisionResult_Error) isDecisionResult_Result() {}
 
@@ -537,7 +559,7 @@ func (x *BatchDecideResponse) GetEvaluateTime() *timestamppb.Timestamp {
 	return nil
 }
 
-// A part of a dump. Only the first message may set `now`, `nodes_complete` and the filters.
+// A part of a dump. Later messages than the first may set only `documents` and `document_count`.
 type DecideObjectsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// JSON texts, each a Kubernetes object or a list of them. May be empty. Kinds that no decision
@@ -549,7 +571,7 @@ type DecideObjectsRequest struct {
 	// The dump holds every Node of its cluster, so a Node that is absent has been deleted. False: an
 	// absent Node may only have been left out, and no machine is condemned for it.
 	NodesComplete bool `protobuf:"varint,3,opt,name=nodes_complete,json=nodesComplete,proto3" json:"nodes_complete,omitempty"`
-	// Make only these decisions. Empty: all.
+	// Make only these decisions. Empty: all but `DECISION_POLICY`.
 	Decisions []Decision `protobuf:"varint,4,rep,packed,name=decisions,proto3,enum=kverdict.v1.Decision" json:"decisions,omitempty"`
 	// Decide only subjects in these namespaces. Empty: all. Companions are never filtered.
 	Namespaces []string `protobuf:"bytes,5,rep,name=namespaces,proto3" json:"namespaces,omitempty"`
@@ -559,8 +581,15 @@ type DecideObjectsRequest struct {
 	// DATA_LOSS, so that objects lost on the way are never taken as deleted. Set it in every message
 	// that you can, as any may be the lost one. Unset in all: not checked.
 	DocumentCount *int64 `protobuf:"varint,7,opt,name=document_count,json=documentCount,proto3,oneof" json:"document_count,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// Also decide the kinds of subject that are passed over by default, such as a MachineSet that is
+	// short of replicas. Later releases may add to them. False: the subjects stay the same for good.
+	AllSubjects bool `protobuf:"varint,8,opt,name=all_subjects,json=allSubjects,proto3" json:"all_subjects,omitempty"`
+	// A Machine that has waited this long is stuck. Positive. Unset: 1 hour.
+	StuckAfter *durationpb.Duration `protobuf:"bytes,9,opt,name=stuck_after,json=stuckAfter,proto3" json:"stuck_after,omitempty"`
+	// A deletion that has taken this long is stuck. Positive. Unset: 6 hours.
+	DeletionStuckAfter *durationpb.Duration `protobuf:"bytes,10,opt,name=deletion_stuck_after,json=deletionStuckAfter,proto3" json:"deletion_stuck_after,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *DecideObjectsRequest) Reset() {
@@ -642,6 +671,27 @@ func (x *DecideObjectsRequest) GetDocumentCount() int64 {
 	return 0
 }
 
+func (x *DecideObjectsRequest) GetAllSubjects() bool {
+	if x != nil {
+		return x.AllSubjects
+	}
+	return false
+}
+
+func (x *DecideObjectsRequest) GetStuckAfter() *durationpb.Duration {
+	if x != nil {
+		return x.StuckAfter
+	}
+	return nil
+}
+
+func (x *DecideObjectsRequest) GetDeletionStuckAfter() *durationpb.Duration {
+	if x != nil {
+		return x.DeletionStuckAfter
+	}
+	return nil
+}
+
 // A part of the answer to a dump. Join the lists of all messages, in order; there is at least one.
 type DecideObjectsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -650,7 +700,13 @@ type DecideObjectsResponse struct {
 	// What was odd about the input; their rule ids start with `input.`. Empty: nothing.
 	Warnings []*Finding `protobuf:"bytes,2,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// The evaluation time. Set in every message.
-	EvaluateTime  *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=evaluate_time,json=evaluateTime,proto3" json:"evaluate_time,omitempty"`
+	EvaluateTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=evaluate_time,json=evaluateTime,proto3" json:"evaluate_time,omitempty"`
+	// For each namespace with a right-sizing answer among `results`, the sum of those answers'
+	// `totals`, sorted by namespace. Each namespace is in one message. Empty: there is none.
+	NamespaceTotals []*NamespaceTotals `protobuf:"bytes,4,rep,name=namespace_totals,json=namespaceTotals,proto3" json:"namespace_totals,omitempty"`
+	// The sum of all `namespace_totals` of the whole answer. It is set in the last message only, and
+	// only if there are any.
+	Totals        *RequestTotals `protobuf:"bytes,5,opt,name=totals,proto3" json:"totals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -706,11 +762,25 @@ func (x *DecideObjectsResponse) GetEvaluateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *DecideObjectsResponse) GetNamespaceTotals() []*NamespaceTotals {
+	if x != nil {
+		return x.NamespaceTotals
+	}
+	return nil
+}
+
+func (x *DecideObjectsResponse) GetTotals() *RequestTotals {
+	if x != nil {
+		return x.Totals
+	}
+	return nil
+}
+
 var File_kverdict_v1_service_proto protoreflect.FileDescriptor
 
 const file_kverdict_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x19kverdict/v1/service.proto\x12\vkverdict.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18kverdict/v1/common.proto\x1a\x15kverdict/v1/mcm.proto\x1a\x17kverdict/v1/phase.proto\x1a\x1dkverdict/v1/remediation.proto\x1a\x1ekverdict/v1/restrictions.proto\"p\n" +
+	"\x19kverdict/v1/service.proto\x12\vkverdict.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18kverdict/v1/common.proto\x1a\x15kverdict/v1/mcm.proto\x1a\x17kverdict/v1/phase.proto\x1a\x18kverdict/v1/policy.proto\x1a\x1dkverdict/v1/remediation.proto\x1a\x1ekverdict/v1/restrictions.proto\"p\n" +
 	"\aSubject\x12\x1f\n" +
 	"\vapi_version\x18\x01 \x01(\tR\n" +
 	"apiVersion\x12\x12\n" +
@@ -722,21 +792,22 @@ const file_kverdict_v1_service_proto_rawDesc = "" +
 	"\fmcm_replicas\x18\x02 \x01(\v2&.kverdict.v1.ComputeMcmReplicasRequestH\x00R\vmcmReplicas\x12M\n" +
 	"\rmachine_phase\x18\x03 \x01(\v2&.kverdict.v1.DeriveMachinePhaseRequestH\x00R\fmachinePhase\x12M\n" +
 	"\frestrictions\x18\x04 \x01(\v2'.kverdict.v1.ExplainRestrictionsRequestH\x00R\frestrictionsB\t\n" +
-	"\arequest\"\xe5\x03\n" +
+	"\arequest\"\xa7\x04\n" +
 	"\x0eDecisionResult\x12.\n" +
 	"\asubject\x18\x01 \x01(\v2\x14.kverdict.v1.SubjectR\asubject\x121\n" +
 	"\bdecision\x18\x02 \x01(\x0e2\x15.kverdict.v1.DecisionR\bdecision\x12L\n" +
 	"\vremediation\x18\x03 \x01(\v2(.kverdict.v1.EvaluateRemediationResponseH\x00R\vremediation\x12L\n" +
 	"\fmcm_replicas\x18\x04 \x01(\v2'.kverdict.v1.ComputeMcmReplicasResponseH\x00R\vmcmReplicas\x12N\n" +
 	"\rmachine_phase\x18\x05 \x01(\v2'.kverdict.v1.DeriveMachinePhaseResponseH\x00R\fmachinePhase\x12N\n" +
-	"\frestrictions\x18\x06 \x01(\v2(.kverdict.v1.ExplainRestrictionsResponseH\x00R\frestrictions\x12*\n" +
+	"\frestrictions\x18\x06 \x01(\v2(.kverdict.v1.ExplainRestrictionsResponseH\x00R\frestrictions\x12@\n" +
+	"\rpolicy_review\x18\b \x01(\v2\x19.kverdict.v1.PolicyReviewH\x00R\fpolicyReview\x12*\n" +
 	"\x05error\x18\a \x01(\v2\x12.kverdict.v1.ErrorH\x00R\x05errorB\b\n" +
 	"\x06result\"N\n" +
 	"\x12BatchDecideRequest\x128\n" +
 	"\brequests\x18\x01 \x03(\v2\x1c.kverdict.v1.DecisionRequestR\brequests\"\x8d\x01\n" +
 	"\x13BatchDecideResponse\x125\n" +
 	"\aresults\x18\x01 \x03(\v2\x1b.kverdict.v1.DecisionResultR\aresults\x12?\n" +
-	"\revaluate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\"\xb3\x02\n" +
+	"\revaluate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\"\xdf\x03\n" +
 	"\x14DecideObjectsRequest\x12\x1c\n" +
 	"\tdocuments\x18\x01 \x03(\tR\tdocuments\x12,\n" +
 	"\x03now\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12%\n" +
@@ -746,18 +817,26 @@ const file_kverdict_v1_service_proto_rawDesc = "" +
 	"namespaces\x18\x05 \x03(\tR\n" +
 	"namespaces\x12\x14\n" +
 	"\x05names\x18\x06 \x03(\tR\x05names\x12*\n" +
-	"\x0edocument_count\x18\a \x01(\x03H\x00R\rdocumentCount\x88\x01\x01B\x11\n" +
-	"\x0f_document_count\"\xc1\x01\n" +
+	"\x0edocument_count\x18\a \x01(\x03H\x00R\rdocumentCount\x88\x01\x01\x12!\n" +
+	"\fall_subjects\x18\b \x01(\bR\vallSubjects\x12:\n" +
+	"\vstuck_after\x18\t \x01(\v2\x19.google.protobuf.DurationR\n" +
+	"stuckAfter\x12K\n" +
+	"\x14deletion_stuck_after\x18\n" +
+	" \x01(\v2\x19.google.protobuf.DurationR\x12deletionStuckAfterB\x11\n" +
+	"\x0f_document_count\"\xbe\x02\n" +
 	"\x15DecideObjectsResponse\x125\n" +
 	"\aresults\x18\x01 \x03(\v2\x1b.kverdict.v1.DecisionResultR\aresults\x120\n" +
 	"\bwarnings\x18\x02 \x03(\v2\x14.kverdict.v1.FindingR\bwarnings\x12?\n" +
-	"\revaluate_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime*\x90\x01\n" +
+	"\revaluate_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\x12G\n" +
+	"\x10namespace_totals\x18\x04 \x03(\v2\x1c.kverdict.v1.NamespaceTotalsR\x0fnamespaceTotals\x122\n" +
+	"\x06totals\x18\x05 \x01(\v2\x1a.kverdict.v1.RequestTotalsR\x06totals*\xa5\x01\n" +
 	"\bDecision\x12\x18\n" +
 	"\x14DECISION_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14DECISION_REMEDIATION\x10\x01\x12\x19\n" +
 	"\x15DECISION_MCM_REPLICAS\x10\x02\x12\x1a\n" +
 	"\x16DECISION_MACHINE_PHASE\x10\x03\x12\x19\n" +
-	"\x15DECISION_RESTRICTIONS\x10\x042\xff\x04\n" +
+	"\x15DECISION_RESTRICTIONS\x10\x04\x12\x13\n" +
+	"\x0fDECISION_POLICY\x10\x052\xff\x04\n" +
 	"\x0fDecisionService\x12m\n" +
 	"\x13EvaluateRemediation\x12'.kverdict.v1.EvaluateRemediationRequest\x1a(.kverdict.v1.EvaluateRemediationResponse\"\x03\x90\x02\x01\x12j\n" +
 	"\x12ComputeMcmReplicas\x12&.kverdict.v1.ComputeMcmReplicasRequest\x1a'.kverdict.v1.ComputeMcmReplicasResponse\"\x03\x90\x02\x01\x12j\n" +
@@ -797,9 +876,13 @@ var file_kverdict_v1_service_proto_goTypes = []any{
 	(*ComputeMcmReplicasResponse)(nil),  // 13: kverdict.v1.ComputeMcmReplicasResponse
 	(*DeriveMachinePhaseResponse)(nil),  // 14: kverdict.v1.DeriveMachinePhaseResponse
 	(*ExplainRestrictionsResponse)(nil), // 15: kverdict.v1.ExplainRestrictionsResponse
-	(*Error)(nil),                       // 16: kverdict.v1.Error
-	(*timestamppb.Timestamp)(nil),       // 17: google.protobuf.Timestamp
-	(*Finding)(nil),                     // 18: kverdict.v1.Finding
+	(*PolicyReview)(nil),                // 16: kverdict.v1.PolicyReview
+	(*Error)(nil),                       // 17: kverdict.v1.Error
+	(*timestamppb.Timestamp)(nil),       // 18: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),         // 19: google.protobuf.Duration
+	(*Finding)(nil),                     // 20: kverdict.v1.Finding
+	(*NamespaceTotals)(nil),             // 21: kverdict.v1.NamespaceTotals
+	(*RequestTotals)(nil),               // 22: kverdict.v1.RequestTotals
 }
 var file_kverdict_v1_service_proto_depIdxs = []int32{
 	8,  // 0: kverdict.v1.DecisionRequest.remediation:type_name -> kverdict.v1.EvaluateRemediationRequest
@@ -812,32 +895,37 @@ var file_kverdict_v1_service_proto_depIdxs = []int32{
 	13, // 7: kverdict.v1.DecisionResult.mcm_replicas:type_name -> kverdict.v1.ComputeMcmReplicasResponse
 	14, // 8: kverdict.v1.DecisionResult.machine_phase:type_name -> kverdict.v1.DeriveMachinePhaseResponse
 	15, // 9: kverdict.v1.DecisionResult.restrictions:type_name -> kverdict.v1.ExplainRestrictionsResponse
-	16, // 10: kverdict.v1.DecisionResult.error:type_name -> kverdict.v1.Error
-	2,  // 11: kverdict.v1.BatchDecideRequest.requests:type_name -> kverdict.v1.DecisionRequest
-	3,  // 12: kverdict.v1.BatchDecideResponse.results:type_name -> kverdict.v1.DecisionResult
-	17, // 13: kverdict.v1.BatchDecideResponse.evaluate_time:type_name -> google.protobuf.Timestamp
-	17, // 14: kverdict.v1.DecideObjectsRequest.now:type_name -> google.protobuf.Timestamp
-	0,  // 15: kverdict.v1.DecideObjectsRequest.decisions:type_name -> kverdict.v1.Decision
-	3,  // 16: kverdict.v1.DecideObjectsResponse.results:type_name -> kverdict.v1.DecisionResult
-	18, // 17: kverdict.v1.DecideObjectsResponse.warnings:type_name -> kverdict.v1.Finding
-	17, // 18: kverdict.v1.DecideObjectsResponse.evaluate_time:type_name -> google.protobuf.Timestamp
-	8,  // 19: kverdict.v1.DecisionService.EvaluateRemediation:input_type -> kverdict.v1.EvaluateRemediationRequest
-	9,  // 20: kverdict.v1.DecisionService.ComputeMcmReplicas:input_type -> kverdict.v1.ComputeMcmReplicasRequest
-	10, // 21: kverdict.v1.DecisionService.DeriveMachinePhase:input_type -> kverdict.v1.DeriveMachinePhaseRequest
-	11, // 22: kverdict.v1.DecisionService.ExplainRestrictions:input_type -> kverdict.v1.ExplainRestrictionsRequest
-	4,  // 23: kverdict.v1.DecisionService.BatchDecide:input_type -> kverdict.v1.BatchDecideRequest
-	6,  // 24: kverdict.v1.DecisionService.DecideObjects:input_type -> kverdict.v1.DecideObjectsRequest
-	12, // 25: kverdict.v1.DecisionService.EvaluateRemediation:output_type -> kverdict.v1.EvaluateRemediationResponse
-	13, // 26: kverdict.v1.DecisionService.ComputeMcmReplicas:output_type -> kverdict.v1.ComputeMcmReplicasResponse
-	14, // 27: kverdict.v1.DecisionService.DeriveMachinePhase:output_type -> kverdict.v1.DeriveMachinePhaseResponse
-	15, // 28: kverdict.v1.DecisionService.ExplainRestrictions:output_type -> kverdict.v1.ExplainRestrictionsResponse
-	5,  // 29: kverdict.v1.DecisionService.BatchDecide:output_type -> kverdict.v1.BatchDecideResponse
-	7,  // 30: kverdict.v1.DecisionService.DecideObjects:output_type -> kverdict.v1.DecideObjectsResponse
-	25, // [25:31] is the sub-list for method output_type
-	19, // [19:25] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	16, // 10: kverdict.v1.DecisionResult.policy_review:type_name -> kverdict.v1.PolicyReview
+	17, // 11: kverdict.v1.DecisionResult.error:type_name -> kverdict.v1.Error
+	2,  // 12: kverdict.v1.BatchDecideRequest.requests:type_name -> kverdict.v1.DecisionRequest
+	3,  // 13: kverdict.v1.BatchDecideResponse.results:type_name -> kverdict.v1.DecisionResult
+	18, // 14: kverdict.v1.BatchDecideResponse.evaluate_time:type_name -> google.protobuf.Timestamp
+	18, // 15: kverdict.v1.DecideObjectsRequest.now:type_name -> google.protobuf.Timestamp
+	0,  // 16: kverdict.v1.DecideObjectsRequest.decisions:type_name -> kverdict.v1.Decision
+	19, // 17: kverdict.v1.DecideObjectsRequest.stuck_after:type_name -> google.protobuf.Duration
+	19, // 18: kverdict.v1.DecideObjectsRequest.deletion_stuck_after:type_name -> google.protobuf.Duration
+	3,  // 19: kverdict.v1.DecideObjectsResponse.results:type_name -> kverdict.v1.DecisionResult
+	20, // 20: kverdict.v1.DecideObjectsResponse.warnings:type_name -> kverdict.v1.Finding
+	18, // 21: kverdict.v1.DecideObjectsResponse.evaluate_time:type_name -> google.protobuf.Timestamp
+	21, // 22: kverdict.v1.DecideObjectsResponse.namespace_totals:type_name -> kverdict.v1.NamespaceTotals
+	22, // 23: kverdict.v1.DecideObjectsResponse.totals:type_name -> kverdict.v1.RequestTotals
+	8,  // 24: kverdict.v1.DecisionService.EvaluateRemediation:input_type -> kverdict.v1.EvaluateRemediationRequest
+	9,  // 25: kverdict.v1.DecisionService.ComputeMcmReplicas:input_type -> kverdict.v1.ComputeMcmReplicasRequest
+	10, // 26: kverdict.v1.DecisionService.DeriveMachinePhase:input_type -> kverdict.v1.DeriveMachinePhaseRequest
+	11, // 27: kverdict.v1.DecisionService.ExplainRestrictions:input_type -> kverdict.v1.ExplainRestrictionsRequest
+	4,  // 28: kverdict.v1.DecisionService.BatchDecide:input_type -> kverdict.v1.BatchDecideRequest
+	6,  // 29: kverdict.v1.DecisionService.DecideObjects:input_type -> kverdict.v1.DecideObjectsRequest
+	12, // 30: kverdict.v1.DecisionService.EvaluateRemediation:output_type -> kverdict.v1.EvaluateRemediationResponse
+	13, // 31: kverdict.v1.DecisionService.ComputeMcmReplicas:output_type -> kverdict.v1.ComputeMcmReplicasResponse
+	14, // 32: kverdict.v1.DecisionService.DeriveMachinePhase:output_type -> kverdict.v1.DeriveMachinePhaseResponse
+	15, // 33: kverdict.v1.DecisionService.ExplainRestrictions:output_type -> kverdict.v1.ExplainRestrictionsResponse
+	5,  // 34: kverdict.v1.DecisionService.BatchDecide:output_type -> kverdict.v1.BatchDecideResponse
+	7,  // 35: kverdict.v1.DecisionService.DecideObjects:output_type -> kverdict.v1.DecideObjectsResponse
+	30, // [30:36] is the sub-list for method output_type
+	24, // [24:30] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_kverdict_v1_service_proto_init() }
@@ -848,6 +936,7 @@ func file_kverdict_v1_service_proto_init() {
 	file_kverdict_v1_common_proto_init()
 	file_kverdict_v1_mcm_proto_init()
 	file_kverdict_v1_phase_proto_init()
+	file_kverdict_v1_policy_proto_init()
 	file_kverdict_v1_remediation_proto_init()
 	file_kverdict_v1_restrictions_proto_init()
 	file_kverdict_v1_service_proto_msgTypes[1].OneofWrappers = []any{
@@ -861,6 +950,7 @@ func file_kverdict_v1_service_proto_init() {
 		(*DecisionResult_McmReplicas)(nil),
 		(*DecisionResult_MachinePhase)(nil),
 		(*DecisionResult_Restrictions)(nil),
+		(*DecisionResult_PolicyReview)(nil),
 		(*DecisionResult_Error)(nil),
 	}
 	file_kverdict_v1_service_proto_msgTypes[5].OneofWrappers = []any{}
