@@ -133,6 +133,8 @@ void AddReportFlags(CLI::App& command, ExplainOptions& options) {
   AddValue(command, "--fail-on", "RULE", options.fail_on,
            "Exit with 3 if such a rule fires; a pattern such as 'mcm.*' works too")
       ->delimiter(',');
+  AddValue(command, "--write-patches", "DIR", options.write_patches,
+           "Write the workloads' patches there, as a kustomize component");
   AddRemoteFlags(command, options.remote);
 }
 
@@ -225,7 +227,7 @@ void DefinePlugin(CLI::App& app, Invocation& given) {
   AddValue(app, "--workload-kubeconfig", "FILE", cluster.workload_kubeconfig,
            "The cluster that has the Nodes of Cluster API's Machines");
   AddValue(app, "-f,--filename", "PATH", given.explain.files,
-           "Further objects that the cluster lacks, such as Recommendations");
+           "Further objects that the cluster lacks, such as Recommendations or KRR's report");
   AddReportFlags(app, given.explain);
   AddRulesAndVersion(app, given.rules);
   app.footer(

@@ -17,6 +17,7 @@
 #include "objects/input_warnings.h"
 #include "objects/rules.h"
 #include "report/formats.h"
+#include "report/sizing/patch_folder.h"
 #include "report/text.h"
 #include "terminal/exit_status.h"
 #include "values/errors.h"
@@ -49,6 +50,7 @@ class Explanation {
     absl::Status status = CheckFlags();
     if (status.ok()) status = GatherAndDecide();
     if (status.ok()) status = Print();
+    if (status.ok()) status = AtField("--write-patches", WritePatches());
     if (!status.ok()) return Fail(status);
     const std::string reason = fail_on_.Reason(response_);
     if (reason.empty()) return ExitStatusOf(response_.results());
@@ -152,6 +154,17 @@ class Explanation {
     PrintResult(*text);
     PrintDiagnostic(RenderDiagnostics(built, Terminal::Of(STDERR_FILENO)));
     return absl::OkStatus();
+  }
+
+  absl::Status WritePatches() const {
+    if (options_.write_patches.empty()) return absl::OkStatus();
+    const absl::StatusOr<report::PatchFiles> files =
+        report::RenderPatchFiles(response_, evidence_.dump.objects);
+    if (!files.ok()) return files.status();
+    const absl::StatusOr<std::string> done =
+        report::WritePatchFolder(options_.write_patches, *files);
+    if (done.ok()) PrintDiagnostic("\n" + Terminal::Of(STDERR_FILENO).Paragraph(0, *done));
+    return done.status();
   }
 
   const ExplainOptions& options_;

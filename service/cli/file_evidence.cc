@@ -14,6 +14,7 @@
 #include "input/files.h"
 #include "input/text.h"
 #include "objects/rules.h"
+#include "report/sizing/patch_folder.h"
 #include "terminal/terminal.h"
 #include "values/errors.h"
 #include "values/text.h"
@@ -135,6 +136,8 @@ absl::Status AddContent(File& file, InputBudget& budget, Evidence& evidence) {
     evidence.gather_time = std::max(evidence.gather_time, GatherTime(file.content->view()));
     return absl::OkStatus();
   }
+  // It would pass for its workload, with nothing but the patched values.
+  if (!file.named && report::IsPatchFile(file.content->view())) return absl::OkStatus();
   DocumentOrigin origin = OriginOf(file);
   bool empty = true;
   const auto add = [&](std::string json) {

@@ -32,6 +32,7 @@ struct ExplainOptions {
   std::string deletion_stuck_after;
   std::vector<std::string> fail_on;
   std::string fail_on_severity;
+  std::string write_patches;
   RemoteOptions remote;
 };
 

@@ -13,6 +13,7 @@
 #include "objects/document_count.h"
 #include "values/errors.h"
 #include "values/time.h"
+#include "values/totals.h"
 
 namespace kverdict::server {
 namespace {
@@ -42,11 +43,15 @@ const char* FirstOption(const v1::DecideObjectsRequest& request) {
 
 // A result cannot be split, and sent whole it would make the client fail all the others.
 void FailOversizedResults(const Limits& limits, v1::DecideObjectsResponse& response) {
+  bool any_failed = false;
   for (v1::DecisionResult& result : *response.mutable_results()) {
     const absl::Status fits =
         limits.CheckResultBytes(static_cast<int64_t>(result.ByteSizeLong()) + kEnvelopeBytes);
-    if (!fits.ok()) *result.mutable_error() = ToError(fits);
+    if (fits.ok()) continue;
+    *result.mutable_error() = ToError(fits);
+    any_failed = true;
   }
+  if (any_failed) SumUpTotals(response);
 }
 
 // Empties `whole` into messages that keep its order.
@@ -73,6 +78,14 @@ void Split(v1::DecideObjectsResponse& whole, Reply& reply) {
   for (v1::Finding& warning : *whole.mutable_warnings()) {
     make_room_for(warning);
     part.add_warnings()->Swap(&warning);
+  }
+  for (v1::NamespaceTotals& totals : *whole.mutable_namespace_totals()) {
+    make_room_for(totals);
+    part.add_namespace_totals()->Swap(&totals);
+  }
+  if (whole.has_totals()) {
+    make_room_for(whole.totals());
+    part.mutable_totals()->Swap(whole.mutable_totals());
   }
   flush();
 }

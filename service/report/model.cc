@@ -137,6 +137,7 @@ Report BuildReport(const v1::DecideObjectsResponse& response, const Circumstance
   if (for_people) {
     for (const decisions::Descriptor* decision : decisions::All()) AddSection(*decision, report);
     AddStories(report);
+    report.totals = TotalsOf(response, circumstances.verbose);
     AddFetchSteps(report);
   }
   for (const v1::Finding& warning : response.warnings()) {

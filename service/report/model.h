@@ -11,6 +11,7 @@
 #include "decisions/summary.h"
 #include "kverdict/objects.h"
 #include "kverdict/v1/service.pb.h"
+#include "report/sizing/totals.h"
 
 namespace kverdict::report {
 
@@ -84,6 +85,7 @@ struct Report {
   std::vector<Story> stories;
   size_t untold_stories = 0;  // Further ones, which are left to the rows.
   std::vector<Section> sections;
+  std::optional<Totals> totals;  // Of the right-sizing answers.
   // What fetches all missing evidence, each step once.
   std::vector<v1::Command> fetch_commands;
   std::vector<std::string> fetch_advice;

@@ -124,11 +124,13 @@ absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message) {
 
 absl::StatusOr<std::string> ToYaml(const google::protobuf::Message& message) {
   const absl::StatusOr<std::string> json = ToJson(message);
-  if (!json.ok()) return json.status();
+  return json.ok() ? JsonToYaml(*json) : json;
+}
+
+absl::StatusOr<std::string> JsonToYaml(const std::string& json) {
   simdjson::dom::parser parser;
   simdjson::dom::element root;
-  if (const simdjson::error_code error = parser.parse(*json).get(root);
-      error != simdjson::SUCCESS) {
+  if (const simdjson::error_code error = parser.parse(json).get(root); error != simdjson::SUCCESS) {
     return absl::InternalError(simdjson::error_message(error));
   }
   return YamlWriter().Document(root);

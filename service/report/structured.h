@@ -13,5 +13,6 @@ absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message);
 
 // The same data as a YAML document.
 absl::StatusOr<std::string> ToYaml(const google::protobuf::Message& message);
+absl::StatusOr<std::string> JsonToYaml(const std::string& json);
 
 }  // namespace kverdict::report

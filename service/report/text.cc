@@ -1,6 +1,7 @@
 #include "report/text.h"
 
 #include "absl/strings/str_cat.h"
+#include "report/sizing/text_totals.h"
 #include "report/text_notes.h"
 #include "report/text_stories.h"
 #include "report/text_table.h"
@@ -64,6 +65,7 @@ absl::StatusOr<std::string> RenderText(const Report& report, const Terminal& ter
                     terminal.Paragraph(0, section.title + ":", Ink::kBold, section.tally),
                     RenderTable(section, terminal));
   }
+  if (report.totals.has_value()) out += RenderTotals(*report.totals, terminal);
   return out + FetchSteps(report, terminal);
 }
 

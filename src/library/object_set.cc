@@ -169,6 +169,9 @@ absl::Status ObjectSet::Add(std::string json, const DocumentOrigin& origin) {
     const absl::string_view reason = found.doubt.reason;
     impl_->warnings.Add(*found.warning, absl::StrCat(stated ? Echo(reason) : reason, "."));
   }
+  for (const std::string& message : document->krr_skipped) {
+    impl_->warnings.Add(rules::input::kKrrSkipped, message);
+  }
   if (document->kindless_objects > 0) {
     AddDoubt({.reason = absl::StrCat(origin.name.empty() ? "a document" : origin.name,
                                      " holds an object of unknown kind"),

@@ -15,6 +15,7 @@
 #include "values/interruption.h"
 #include "values/text.h"
 #include "values/time.h"
+#include "values/totals.h"
 
 namespace kverdict::kube {
 namespace {
@@ -140,6 +141,7 @@ absl::Status DecideSubjects(const Index& index, const v1::DecideObjectsRequest& 
 
   auto& results = *response.mutable_results();
   std::stable_sort(results.pointer_begin(), results.pointer_end(), SubjectBefore);
+  SumUpTotals(response);
   return absl::OkStatus();
 }
 

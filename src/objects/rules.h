@@ -116,6 +116,15 @@ inline constexpr Rule kFutureTime = {
     .remedy = "Check the clocks of this computer and of the cluster, or give the time with --now.",
 };
 
+inline constexpr Rule kKrrSkipped = {
+    .id = "input.krr-skipped",
+    .severity = kWarning,
+    .summary =
+        "Part of KRR's report is left out: a workload without values, a kind that cannot be "
+        "resized, or a whole report of several clusters.",
+    .remedy = "Size what is named by other means, or remove the cause and run KRR again.",
+};
+
 // The one rule here that is found in a result.
 inline constexpr Rule kInDoubt = {
     .id = "input.in-doubt",
@@ -127,8 +136,9 @@ inline constexpr Rule kInDoubt = {
 };
 
 inline constexpr std::array kAll = {
-    &kDuplicateObject, &kKindMissing, &kNotAnObject,    &kTemplate,    &kUnreadableFile,
-    &kNodesIncomplete, &kStale,       &kKindUnreadable, &kPartialList, &kCutOff,
-    &kRepeatedKey,     &kStatedDoubt, &kUnknownField,   &kFutureTime,  &kInDoubt};
+    &kDuplicateObject, &kKindMissing,     &kNotAnObject, &kTemplate,
+    &kUnreadableFile,  &kNodesIncomplete, &kStale,       &kKindUnreadable,
+    &kPartialList,     &kCutOff,          &kRepeatedKey, &kStatedDoubt,
+    &kUnknownField,    &kFutureTime,      &kKrrSkipped,  &kInDoubt};
 
 }  // namespace kverdict::rules::input

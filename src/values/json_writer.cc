@@ -44,6 +44,12 @@ JsonWriter& JsonWriter::Number(int64_t number) {
   return *this;
 }
 
+JsonWriter& JsonWriter::Raw(absl::string_view json) {
+  StartEntry();
+  text_.append(json.data(), json.size());
+  return *this;
+}
+
 JsonWriter& JsonWriter::Null() {
   StartEntry();
   text_ += "null";

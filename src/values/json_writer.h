@@ -30,6 +30,8 @@ class JsonWriter {
   JsonWriter& String(absl::string_view text);
   JsonWriter& Number(int64_t number);
   JsonWriter& Null();
+  // A value that is JSON already.
+  JsonWriter& Raw(absl::string_view json);
 
   // The text, with all that is still open closed.
   std::string Take() &&;

@@ -32,8 +32,8 @@ const Descriptor& Restrictions() {
       {.decision = v1::DECISION_RESTRICTIONS,
        .name = "restrictions",
        .title = "Workloads",
-       .needs = "a workload with its Recommendation, or with a VerticalPodAutoscaler that "
-                "recommends values",
+       .needs = "a workload with its Recommendation, with KRR's report, or with a "
+                "VerticalPodAutoscaler that recommends values",
        .headings = restrictions::Headings(),
        .outcomes = Outcomes(),
        .rules = rules::restrictions::kAll,

@@ -143,17 +143,23 @@ inline constexpr Rule kKeepCpuLimit = {
     .summary = "A CPU limit is not removed while keepLimit is on.",
     .remedy = "Set restrictions.cpuManagement.limit.keepLimit to false.",
 };
+inline constexpr absl::string_view kKeepTheCpuLimitInstead =
+    "Remove the limit first, and ask again with a recommendation made 24 hours later. Or keep the "
+    "limit and save now: set "
+    "spec.automation.operational.restrictions.cpuManagement.limit.keepLimit "
+    "to true in a NamespaceAutomationConfig (perfectscale.io/v1), which may be a file given with "
+    "-f.";
 inline constexpr Rule kCpuLimitRemovalHoldsCpu = {
     .id = "system.cpu-limit-removal-holds-cpu",
     .severity = kNote,
     .summary = "CPU is not lowered in the change that removes the container's CPU limit.",
-    .remedy = "Remove the limit first, and ask again with a recommendation made 24 hours later.",
+    .remedy = kKeepTheCpuLimitInstead,
 };
 inline constexpr Rule kCpuLimitRemovalHoldsMemory = {
     .id = "system.cpu-limit-removal-holds-memory",
     .severity = kNote,
     .summary = "Memory is not lowered in the change that removes the container's CPU limit.",
-    .remedy = "Remove the limit first, and ask again with a recommendation made 24 hours later.",
+    .remedy = kKeepTheCpuLimitInstead,
 };
 inline constexpr Rule kKeepCpuLimitThrottling = {
     .id = "user.keep-cpu-limit-throttling",

@@ -1,6 +1,7 @@
 #include "objects/parse/parser.h"
 
 #include <algorithm>
+#include <iterator>
 #include <string_view>
 
 #include "absl/hash/hash.h"
@@ -10,6 +11,7 @@
 #include "absl/strings/strip.h"
 #include "objects/doubt/doubts.h"
 #include "objects/doubt/signs.h"
+#include "objects/parse/krr_report.h"
 #include "objects/parse/newest_time.h"
 #include "objects/parse/parse_tree.h"
 #include "objects/parse/reducer.h"
@@ -177,11 +179,28 @@ class DocumentParser {
       NoteList(object, *item_type, first);
     } else if (IsCutOffList(object) && object.size() == 1) {
       NoteCutOffList(document_.objects.size());
+    } else if (TypeOf(object, inherited).kind.empty() && IsKrrReport(object)) {
+      VisitKrrReport(object);
     } else {
       const size_t first = document_.objects.size();
       VisitObject(object, TypeOf(object, inherited));
       NoteRepeatedKey(object, true, first);
     }
+  }
+
+  void VisitKrrReport(simdjson::dom::object object) {
+    KrrReport report = ReadKrrReport(object, origin_);
+    simdjson::dom::parser parser;
+    for (const std::string& json : report.scans) {
+      simdjson::dom::object scan;
+      if (parser.parse(json).get(scan) == simdjson::SUCCESS) {
+        VisitObject(scan, TypeOf(scan, {}));
+      } else {
+        ++document_.kindless_objects;  // The origin's name is not UTF-8.
+      }
+    }
+    std::ranges::move(report.skipped, std::back_inserter(document_.krr_skipped));
+    NoteRepeatedKey(object, false, document_.objects.size());
   }
 
   absl::string_view Where() const { return source_.empty() ? "a document" : source_; }
@@ -227,7 +246,8 @@ class DocumentParser {
   void NoteCutOffObject(simdjson::dom::object object) {
     const Object* kept = KeptSince(0);
     if (kept == nullptr || kept->fields == &kinds_.other_fields() ||
-        ItemType(object, origin_type_) || !IsCutOffObject(object, *kept->fields)) {
+        ItemType(object, origin_type_) || IsKrrReport(object) ||
+        !IsCutOffObject(object, *kept->fields)) {
       return;
     }
     Note(rules::input::kCutOff, absl::StrCat(Where(), " seems to break off in ", kept->Describe()),

@@ -36,6 +36,7 @@ struct ParsedDocument {
   std::optional<absl::Time> impossible_observation;
   std::vector<FoundDoubt> doubts;
   std::vector<ListPart> lists;
+  std::vector<std::string> krr_skipped;  // Warnings.
 };
 
 // Finds the objects in `json`, through any lists, and reduces each to the fields that are read. The

@@ -7,6 +7,7 @@
 #include "decisions/restrictions/core/facts/read.h"
 #include "decisions/restrictions/core/patch.h"
 #include "decisions/restrictions/core/steps/steps.h"
+#include "decisions/restrictions/core/totals.h"
 #include "kverdict/restrictions.h"
 #include "values/time.h"
 
@@ -138,6 +139,7 @@ absl::Status Explain(const v1::ExplainRestrictionsRequest& request, const DumpFa
   *response.mutable_evaluate_time() = request.now();
   response.set_recommendation_origin(request.recommendation_origin());
   Decide(run, response);
+  WriteTotals(request, response);
   return absl::OkStatus();
 }
 

@@ -4,15 +4,21 @@
 #include <charconv>
 
 #include "values/text.h"
+#include "values/totals.h"
 
 namespace kverdict::restrictions {
 namespace {
 
+std::string Readable(Resource resource, Amount amount) {
+  return resource == kMemory && amount ? ReadableQuantity(*amount, Scale::kOne)
+                                       : AmountText(resource, amount);
+}
+
 std::string PairText(Resource resource, const Values& values) {
   const Amount request = values[RequestOf(resource)];
   const Amount limit = values[LimitOf(resource)];
-  return absl::StrCat(request ? "request " : "no request", AmountText(resource, request),
-                      limit ? " and limit " : " and no limit", AmountText(resource, limit));
+  return absl::StrCat(request ? "request " : "no request", Readable(resource, request),
+                      limit ? " and limit " : " and no limit", Readable(resource, limit));
 }
 
 }  // namespace
@@ -36,7 +42,7 @@ std::string NameOf(const Container& container) {
 }
 
 std::string ValueText(Field field, Amount amount) {
-  return amount ? AmountText(ResourceOf(field), amount) : "none";
+  return amount ? Readable(ResourceOf(field), amount) : "none";
 }
 
 absl::string_view OriginOr(absl::string_view origin, absl::string_view unnamed) {
@@ -57,7 +63,9 @@ std::string FieldOutcome(const Evaluation& run, const Container& container, Fiel
                          Amount wanted, Amount allowed) {
   const std::string subject = absl::StrCat("the ", NameOf(field), " of ", NameOf(container));
   if (wanted && allowed) {
-    return Outcome(run, subject, ValueText(field, wanted), ValueText(field, allowed));
+    const bool alike = ValueText(field, wanted) == ValueText(field, allowed);
+    const auto text = alike ? AmountText : Readable;
+    return Outcome(run, subject, text(ResourceOf(field), wanted), text(ResourceOf(field), allowed));
   }
   const absl::string_view refusal =
       run.automated ? ", so automation will not " : ", so the advice is not to ";

@@ -16,7 +16,7 @@ absl::string_view NameOf(Resource resource);     // "CPU"
 absl::string_view NameOf(Field field);           // "CPU request"
 std::string NameOf(const Container& container);  // `container "app"`
 
-// A quantity, or "none".
+// A quantity, or "none". Memory is rounded to be read.
 std::string ValueText(Field field, Amount amount);
 
 // The origin, or `unnamed` when the request gives none.

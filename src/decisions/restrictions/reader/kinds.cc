@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "objects/krr_scan.h"
 
 namespace kverdict::kube::restrictions {
 namespace {
@@ -106,6 +107,7 @@ std::vector<KindUse> KindsRead() {
                                     ", initContainerStatuses", kContainerStatus, "}"));
   std::vector<KindUse> kinds = {
       {kRecommendation, "metadata{resourceVersion}, spec"},
+      {kKrrScan, kKrrScanFields},
       {kVpa, R"(spec{targetRef{apiVersion,kind,name}, resourcePolicy,
                      updatePolicy{updateMode, minReplicas, evictionRequirements}},
                 status{conditions{type,status,reason,message},

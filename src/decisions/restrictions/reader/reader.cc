@@ -12,8 +12,10 @@
 #include "absl/types/span.h"
 #include "decisions/restrictions/core/facts/dump_facts.h"
 #include "decisions/restrictions/core/other_resources.h"
+#include "decisions/restrictions/core/totals.h"
 #include "decisions/restrictions/reader/admission.h"
 #include "decisions/restrictions/reader/autoscalers/autoscalers.h"
+#include "decisions/restrictions/reader/autoscalers/krr.h"
 #include "decisions/restrictions/reader/autoscalers/vpa_updater.h"
 #include "decisions/restrictions/reader/containers.h"
 #include "decisions/restrictions/reader/doubts.h"
@@ -30,6 +32,7 @@
 #include "decisions/restrictions/rules.h"
 #include "kverdict/v1/service.pb.h"
 #include "objects/field.h"
+#include "objects/krr_scan.h"
 #include "values/errors.h"
 #include "values/finding.h"
 #include "values/interruption.h"
@@ -46,10 +49,11 @@ absl::Status CheckEvidence(const Subject& subject, const v1::ExplainRestrictions
   std::vector<std::string> gaps;
   if (subject.workload == nullptr) {
     kinds.push_back(subject.type->kind);
-    const Object& referrer =
-        subject.recommendation != nullptr ? *subject.recommendation : *subject.vpa;
+    const Object* referrer =
+        subject.recommendation != nullptr ? subject.recommendation : subject.vpa;
     gaps.push_back(absl::StrCat("the ", subject.id.kind, " ", Quoted(subject.id.name), " that ",
-                                referrer.Describe(), " targets"));
+                                referrer != nullptr ? referrer->Describe() : "KRR's report",
+                                " targets"));
   }
   const bool notes_suffice = all_subjects && subject.failing_vpa != nullptr;
   if (request.recommendation_origin().empty() && !notes_suffice) {
@@ -183,7 +187,11 @@ class Decider {
     if (absl::IsInvalidArgument(status)) return draft.sources().Translate(status);
     KVERDICT_RETURN_IF_ERROR(CheckEvidence(subject, request, dump_.options.all_subjects()));
     KVERDICT_RETURN_IF_ERROR(status);
+    const bool had_patch = !response.patch().empty();
     WeighDoubts(dump_.index.doubts(), *subject.workload, response);
+    if (had_patch && response.patch().empty()) {
+      ::kverdict::restrictions::WriteTotals(request, response);
+    }
     if (response.has_history()) {
       response.mutable_history()->set_recommendation(
           RecommendationWith(response.history(), subject, dump_.index));
@@ -202,6 +210,7 @@ class Decider {
     if (subject.recommendation != nullptr) {
       status.Update(ReadRecommendation(*subject.recommendation, draft));
     }
+    status.Update(ReadScans(subject.scans, draft));
     if (subject.vpa != nullptr) {
       status.Update(ReadVpa(*subject.vpa, draft));
       request.set_vpa_applies_changes(subject.vpa == subject.acting_vpa);
@@ -312,7 +321,7 @@ namespace kverdict::kube {
 
 Reader RestrictionsReader() {
   return {.kinds = restrictions::KindsRead(),
-          .subject_kinds = {restrictions::kRecommendation, restrictions::kVpa},
+          .subject_kinds = {restrictions::kRecommendation, kKrrScan, restrictions::kVpa},
           .decide_all = restrictions::DecideAll};
 }
 

@@ -6,9 +6,11 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "decisions/restrictions/reader/autoscalers/krr.h"
 #include "decisions/restrictions/reader/autoscalers/vpa_updater.h"
 #include "decisions/restrictions/reader/fields.h"
 #include "objects/field.h"
+#include "objects/krr_scan.h"
 #include "values/text.h"
 
 namespace kverdict::kube::restrictions {
@@ -128,6 +130,10 @@ std::vector<Subject> FindSubjects(const Index& index, bool all_subjects) {
     if (!CheckTarget(*recommendation).ok()) continue;
     Subject* subject = table.FindOrAdd(*recommendation, recommendation->json["spec"]["targetRef"]);
     if (subject->recommendation == nullptr) subject->recommendation = recommendation;
+  }
+  for (const Object* scan : index.All(kKrrScan)) {
+    if (!SaysAnything(*scan)) continue;
+    Attach(scan, table.FindOrAdd(*scan, scan->json["spec"]["targetRef"]), &Subject::scans);
   }
   for (const Object* vpa : index.All(kVpa)) {
     if (!HasRecommendations(*vpa)) continue;

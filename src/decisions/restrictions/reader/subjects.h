@@ -16,8 +16,8 @@ struct Subject {
   SubjectId id;
   const WorkloadType* type = nullptr;
   const Object* workload = nullptr;  // Null if the dump lacks it.
-  // At least one of these two is set. Of several, each is the first by name, except that the VPA
-  // that acts comes first.
+  // At least one of these two is set, or there are `scans`. Of several, each is the first by name,
+  // except that the VPA that acts comes first.
   const Object* recommendation = nullptr;
   const Object* vpa = nullptr;
   // The oldest VPA that is not `Off`. It may have no recommendations, and then is not `vpa`.
@@ -27,6 +27,7 @@ struct Subject {
   const Object* failing_vpa = nullptr;
   // These are sorted by name. With `rollouts`, the others include what names those.
   std::vector<const Object*> rollouts;  // Those that run this workload's template.
+  std::vector<const Object*> scans;     // KRR's, one for each container with values.
   std::vector<const Object*> hpas;
   std::vector<const Object*> configs;
   std::vector<const Object*> replica_sets;

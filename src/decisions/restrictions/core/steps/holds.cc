@@ -200,7 +200,7 @@ void MemoryInUse(const Proposal& p, Holds& holds) {
   if (p.resource() != kMemory || !p.Falls() || !p.Below(need)) return;
   HoldAtNeed(
       p, holds, rule::kMemoryInUse, peak, need,
-      absl::StrCat("The container uses up to ", AmountText(kMemory, peak),
+      absl::StrCat("The container uses up to ", ValueText(p.field, peak),
                    " of memory, and with a tenth to spare it needs ", AmountText(kMemory, need)));
 }
 

@@ -56,7 +56,7 @@ void CheckContainer(Evaluation& run, Container& container, Resource resource) {
   const Field limit = LimitOf(resource);
   if (!breached && container.zero_limit[resource] && !pair.limit && run.defaults[limit]) {
     list({.rule = rule::kLimitRange,
-          .threshold = ValueText(limit, run.defaults[limit]),
+          .threshold = AmountText(ResourceOf(limit), run.defaults[limit]),
           .origin = run.default_origins[limit],
           .message = absl::StrCat(OriginOr(run.default_origins[limit], "A LimitRange"),
                                   " would put its default in place of the limit of 0"),
@@ -124,7 +124,7 @@ void CheckDefaultLimit(const Evaluation& run, PodRound& round, Resource resource
     const absl::string_view origin = run.default_origins[limit];
     RefuseAll(round,
               {.rule = rule::kLimitRange,
-               .threshold = ValueText(limit, pair.limit),
+               .threshold = AmountText(ResourceOf(limit), pair.limit),
                .origin = origin,
                .message = absl::StrCat(OriginOr(origin, "A LimitRange"),
                                        " caps the request at its default ", NameOf(limit), " of ",

@@ -33,9 +33,9 @@ void NodesUnknown(Evaluation& run, PodRound& round, Resource resource) {
 std::string CapacityReason(bool daemon_set, Resource resource, const Size& pod, const Size& most) {
   const std::string need =
       absl::StrCat("The pod would request ", AmountText(kCpu, pod[kCpu]), " CPU and ",
-                   AmountText(kMemory, pod[kMemory]), " of memory");
-  const std::string offer =
-      absl::StrCat(AmountText(resource, most[resource]), " of allocatable ", NameOf(resource));
+                   ValueText(kMemoryRequest, pod[kMemory]), " of memory");
+  const std::string offer = absl::StrCat(ValueText(RequestOf(resource), most[resource]),
+                                         " of allocatable ", NameOf(resource));
   if (daemon_set) {
     return absl::StrCat(need, " on every node, and the smallest has ", offer);
   }

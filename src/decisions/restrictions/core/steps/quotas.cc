@@ -96,7 +96,7 @@ void CheckOverdraft(const Evaluation& run, PodRound& round, const Quota& quota) 
   const Field field = quota.field;
   if (!LosesPods(run, Headroom(quota), round.OldCharge(field), round.NewCharge(field))) return;
   round.KeepAll({.rule = rule::kResourceQuota,
-                 .threshold = ValueText(field, quota.hard),
+                 .threshold = AmountText(ResourceOf(field), quota.hard),
                  .origin = quota.origin,
                  .message = absl::StrCat(QuotaName(quota), " has ", ValueText(field, quota.used),
                                          " in use of its ", kQuotaKeys[field], " of ",
@@ -121,7 +121,7 @@ void CheckGrowth(const Evaluation& run, PodRound& round, const Quota& quota) {
   const auto refuse = [&](absl::string_view reason, absl::string_view remedy) {
     round.Keep(ResourceOf(quota.field),
                {.rule = rule::kResourceQuota,
-                .threshold = ValueText(quota.field, quota.hard),
+                .threshold = AmountText(ResourceOf(quota.field), quota.hard),
                 .origin = quota.origin,
                 .message = absl::StrCat(reason, ", and the change needs ",
                                         NeedText(quota.field, need), " more"),
@@ -188,7 +188,7 @@ void NoteQuotasWithoutRoomToSurge(Evaluation& run) {
     run.ledger.Add({.rule = rule::kQuotaNoRoomToSurge,
                     .effect = v1::RESTRICTION_EFFECT_NOTE,
                     .resource = ToProto(ResourceOf(quota.field)),
-                    .threshold = ValueText(quota.field, quota.hard),
+                    .threshold = AmountText(ResourceOf(quota.field), quota.hard),
                     .origin = quota.origin,
                     .message = absl::StrCat(HeadroomText(quota, headroom), ", and a new pod needs ",
                                             ValueText(quota.field, new_pod),

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "decisions/restrictions/core/steps/steps.h"
+#include "decisions/restrictions/core/wording.h"
 
 namespace kverdict::restrictions {
 namespace {
@@ -24,7 +25,7 @@ void DropInsignificantChange(Proposal& proposal) {
       {.rule = rule::kInsignificantChange,
        .bound = current,
        .reason = absl::StrCat("A change of under ", kLeastPercent, "% or under ",
-                              AmountText(proposal.resource(), least), " is not worth a restart")});
+                              ValueText(proposal.field, least), " is not worth a restart")});
 }
 
 }  // namespace kverdict::restrictions

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kverdict/v1/restrictions.pb.h"
+
+namespace kverdict::restrictions {
+
+// Sets `totals` anew from the containers and the sorted restrictions of the answer to `request`.
+void WriteTotals(const v1::ExplainRestrictionsRequest& request,
+                 v1::ExplainRestrictionsResponse& response);
+
+}  // namespace kverdict::restrictions
