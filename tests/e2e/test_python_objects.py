@@ -11,6 +11,8 @@ import samples
 import workloads
 from kube import manifest
 from kverdict._objects import documents
+from support.command_line import deployment
+from support.krr import report, scan
 
 SECRET = manifest("v1", "Secret", "token")
 NAMED = {"metadata": {"name": "a"}}
@@ -104,3 +106,23 @@ def test_refused(objects, text):
 def test_only_objects_are_taken(item):
     with pytest.raises(TypeError, match=r"objects\[0\]: expected a Kubernetes object"):
         sent([item])
+
+
+def test_only_the_scans_of_a_krr_report_are_sent():
+    parts = list(documents(report(*[scan(f"w{i}", labels={"a": "hunter2"}) for i in range(2500)])))
+    assert len(parts) == 3 and "hunter2" not in "".join(parts)
+
+
+def test_totals_are_joined_across_messages(verdicts):
+    namespaces = [f"{'n' * 200}{i}" for i in range(4000)]
+    scans = report(*(scan(namespace=name) for name in namespaces))
+    answer = verdicts.decide_objects([scans, *(deployment("web", name) for name in namespaces)])
+    assert [each.namespace for each in answer.namespace_totals] == sorted(namespaces)
+    assert answer.totals.effective.cpu_millicores == 4000 * 250
+
+
+def test_a_large_krr_report_of_several_clusters_is_skipped(verdicts):
+    scans = report(*(scan(f"w{i}") for i in range(1000)), scan(cluster=None))
+    answer = verdicts.decide_objects([scans, deployment("web")])
+    assert (answer.results, answer.totals) == ([], None)
+    assert [warning.rule for warning in answer.warnings] == ["input.krr-skipped"]

@@ -112,6 +112,12 @@ func (e *encoder) add(object runtime.Object, implied schema.GroupVersionKind) er
 		// A Machine sent this way would look as if it had never joined, and be remediated.
 		return errors.New("PartialObjectMetadata would read as an empty spec and status; pass the whole object")
 	}
+	if scans, isReport := krrScans(object); isReport && implied.Kind == "" {
+		for _, part := range krrParts(scans) {
+			e.entries = append(e.entries, entry{object: part})
+		}
+		return nil
+	}
 	if meta.IsListType(object) {
 		return e.addItems(object)
 	}

@@ -46,6 +46,10 @@ type Answer struct {
 	Warnings []*kverdictv1.Finding
 	// EvaluateTime is the time that the results hold for.
 	EvaluateTime time.Time
+	// NamespaceTotals add up the workloads' requests, sorted by namespace.
+	NamespaceTotals []*kverdictv1.NamespaceTotals
+	// Totals is their sum. Nil: no workload has an answer.
+	Totals *kverdictv1.RequestTotals
 
 	scheme    runtime.ObjectTyper
 	bySubject map[subjectKey]Result
@@ -76,6 +80,8 @@ func (a *Answer) For(object runtime.Object) Result {
 // DecideObjects decides every subject among objects, which may be typed, unstructured or lists of
 // either, and are not changed. Their managedFields and last-applied annotation are not sent. If one
 // is a Secret nothing is sent, and the error is [ErrSecret].
+//
+// KRR's report may be among them, as a [runtime.Unknown] with its JSON. Only its scans are sent.
 func (c *Client) DecideObjects(ctx context.Context, query Query, objects ...runtime.Object) (*Answer, error) {
 	documents, err := encode(c.scheme, objects)
 	if err != nil {
@@ -147,6 +153,8 @@ func merge(scheme runtime.ObjectTyper, receive func() (*kverdictv1.DecideObjects
 		}
 		answer.Results = appendResults(answer.Results, response.Results)
 		answer.Warnings = append(answer.Warnings, response.Warnings...)
+		answer.NamespaceTotals = append(answer.NamespaceTotals, response.NamespaceTotals...)
+		answer.Totals = response.Totals // Only the last message has them.
 		answer.EvaluateTime = response.EvaluateTime.AsTime()
 	}
 	if answer.EvaluateTime.IsZero() {

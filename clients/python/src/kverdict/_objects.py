@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from kverdict import _krr
+
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 # A model's class name gives its version and kind, but rarely its API group.
@@ -66,6 +68,8 @@ def _flatten(
         items = fields["items"] or []
         entries = list(_flatten(items, f"{path}.items", item_version, item_kind, page))
         yield from entries or [_Entry(path, None, page)]
+    elif not kind and _krr.is_report(fields):
+        yield from (_Entry(path, part, None) for part in _krr.parts(fields))
     elif kind == "Secret":
         raise ValueError(f"{path}: a Secret is never sent; no decision reads one")
     elif "api_version" in fields:

@@ -77,11 +77,15 @@ class Decisions:
             namespace, name and API version.
         warnings: What was odd about a dump. Empty for a batch.
         evaluate_time: The `now` that was used, in UTC.
+        namespace_totals: The requests of a dump's workloads, added up for each namespace.
+        totals: Their sum, or None if no workload has an answer.
     """
 
     results: list[Result]
     warnings: list[v1.Finding]
     evaluate_time: datetime.datetime
+    namespace_totals: list[v1.NamespaceTotals] = dataclasses.field(default_factory=list)
+    totals: v1.RequestTotals | None = None
 
 
 def from_batch(response: v1.BatchDecideResponse) -> Decisions:
@@ -99,4 +103,6 @@ def from_stream(responses: Sequence[v1.DecideObjectsResponse]) -> Decisions:
         results=[Result(result) for response in responses for result in response.results],
         warnings=[warning for response in responses for warning in response.warnings],
         evaluate_time=responses[0].evaluate_time.ToDatetime(datetime.timezone.utc),
+        namespace_totals=[each for response in responses for each in response.namespace_totals],
+        totals=responses[-1].totals if responses[-1].HasField("totals") else None,
     )
