@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from . import drains, fleets, workloads
+from . import drains, fleets, krr, workloads
 from .dice import Dice, Json
 
 KINDS = {
@@ -16,6 +16,7 @@ KINDS = {
     "drains": drains.drains,
     "shoots": fleets.shoots,
     "workloads": workloads.workloads,
+    "krr": krr.containers,
 }
 
 _PLAIN = re.compile(r"(?!(true|false)$)([a-z][\w./@:{}\"-]*[\w}]|\.|\d+(m|[KMG]i))", re.IGNORECASE)

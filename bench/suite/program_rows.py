@@ -15,12 +15,13 @@ from .table import Row, Sample, Target
 
 MACHINES = 5000
 # The larger size of each dump, and the subjects that one unit of it adds.
-SCALES = {
+SCALES: dict[str, tuple[int, float]] = {
     "machines": (MACHINES, 1),
     "health-checks": (500, 11),
     "drains": (MACHINES, 1),
     "shoots": (5000, 1),
     "workloads": (2000, 1),
+    "krr": (20000, 0.5),
 }
 
 

@@ -18,6 +18,7 @@ from kverdict.v1 import service_pb2  # noqa: E402
 from support.binary import ROOT  # noqa: E402
 from support.cases import all_cases, load_yaml  # noqa: E402
 from support.examples import RPCS  # noqa: E402
+from support.krr import sample_report  # noqa: E402
 
 ITEM_FIELDS = {
     "EvaluateRemediation": "remediation",
@@ -52,6 +53,11 @@ def objects():
     return [json.dumps(case["objects"]).encode() for case in all_cases() if "objects" in case]
 
 
+def krr():
+    scans = [json.dumps(scan) for scan in sample_report()["scans"]]
+    return [text.encode() for text in (*scans, ",".join(scans[:3]))]
+
+
 def decisions():
     requests = [(case["rpc"], case["request"]) for case in all_cases() if "rpc" in case]
     for example, rpc in RPCS.items():
@@ -68,7 +74,7 @@ def decisions():
     ]
 
 
-SEEDS = {seeds.__name__: seeds for seeds in (values, files, objects, decisions)}
+SEEDS = {seeds.__name__: seeds for seeds in (values, files, objects, krr, decisions)}
 
 
 def fuzz(name, options):
