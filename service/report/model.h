@@ -58,8 +58,10 @@ struct Affected {
 struct Link {
   std::vector<Affected> affected;  // Empty if the cause names its subject, which has no result.
   size_t subject_count = 0;
+  std::string subject_kind;
   Note cause;
-  std::vector<Note> context;  // What else is known of the first subject.
+  std::vector<Note>
+      context;  // What else is known of the first in each state; the label says which.
 };
 
 // Causes that hang together: each link waits for a later one, and the last is the root.

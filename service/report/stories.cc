@@ -47,7 +47,8 @@ struct Member {
 struct Group {
   std::vector<Member*> members;
   Group* holder = nullptr;  // The group of the Machine that they wait for.
-  size_t depth = 0;         // How many holders follow.
+  absl::flat_hash_set<std::string> told = {};
+  size_t depth = 0;  // How many holders follow.
 
   const Member& first() const { return *members.front(); }
 };
@@ -139,9 +140,11 @@ std::string NameWithNode(const Member& member) {
   return other_name ? absl::StrCat(member.name, " (", about->name(), ")") : member.name;
 }
 
-Link LinkOf(const Group& group) {
-  const causes::Story& story = group.first().story;
-  Link link = {.affected = {}, .subject_count = group.members.size(), .cause = {}, .context = {}};
+// Adds the keys of the findings that it tells to the group's.
+Link LinkOf(Group& group) {
+  Link link;
+  link.subject_count = group.members.size();
+  link.subject_kind = group.first().subject().kind();
   std::map<std::string, size_t> by_state;
   for (const Member* member : group.members) {
     const auto [entry, added] =
@@ -149,11 +152,16 @@ Link LinkOf(const Group& group) {
     if (added) link.affected.push_back({member->story.state, {}});
     link.affected[entry->second].names.push_back(member == &group.first() ? member->name
                                                                           : NameWithNode(*member));
-  }
-  if (story.findings.empty()) return link;
-  link.cause = NoteOf(*story.findings.front());
-  for (size_t i = 1; i < story.findings.size(); ++i) {
-    link.context.push_back(NoteOf(*story.findings[i]));
+    if (!added) continue;
+    for (const v1::Finding* finding : member->story.findings) {
+      if (!group.told.insert(member->KeyFor(*finding)).second) continue;
+      if (group.told.size() == 1) {
+        link.cause = NoteOf(*finding);
+      } else {
+        link.context.push_back(NoteOf(*finding));
+        link.context.back().label = member->name;
+      }
+    }
   }
   return link;
 }
@@ -170,7 +178,7 @@ void AddStep(const v1::Finding& finding, std::string label, Story& story) {
 // `chain` ends with its root.
 Story Tell(const std::vector<Group*>& chain) {
   Story story;
-  for (const Group* group : chain) {
+  for (Group* group : chain) {
     story.links.push_back(LinkOf(*group));
     for (const Member* member : group->members) {
       story.severity = std::max(story.severity, member->row->severity);
@@ -178,7 +186,7 @@ Story Tell(const std::vector<Group*>& chain) {
   }
   const Member& root = chain.back()->first();
   for (const v1::Finding* held_by : root.story.held_by) {
-    story.links.push_back({{}, 0, NoteOf(*held_by), {}});
+    story.links.push_back({{}, 0, "", NoteOf(*held_by), {}});
   }
   const bool root_is_held =
       !root.story.held_by.empty() && root.story.held_by.back()->severity() >= v1::SEVERITY_WARNING;
@@ -190,7 +198,8 @@ Story Tell(const std::vector<Group*>& chain) {
     }
   }
   const Member& top = chain.front()->first();
-  if ((root_is_held || &top != &root) && !top.story.steps.empty()) {
+  if ((root_is_held || &top != &root) && !top.story.steps.empty() &&
+      top.subject().kind() == "Machine") {
     AddStep(*top.story.steps.front(), "For " + top.name, story);
   }
   return story;
@@ -198,14 +207,10 @@ Story Tell(const std::vector<Group*>& chain) {
 
 // Takes from the members' rows what the story has told, or has made needless.
 void TrimRows(const Group& group) {
-  absl::flat_hash_set<std::string> told;
-  for (const v1::Finding* finding : group.first().story.findings) {
-    told.insert(group.first().KeyFor(*finding));
-  }
   for (Member* member : group.members) {
     absl::flat_hash_set<absl::string_view> rules;
     for (const v1::Finding* finding : member->story.findings) {
-      if (told.contains(member->KeyFor(*finding))) rules.insert(finding->rule());
+      if (group.told.contains(member->KeyFor(*finding))) rules.insert(finding->rule());
     }
     for (const v1::Finding* finding : member->story.held_by) rules.insert(finding->rule());
     for (const v1::Finding* finding : member->story.superseded) rules.insert(finding->rule());

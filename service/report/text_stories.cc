@@ -30,15 +30,15 @@ std::string RenderLink(const Link& link, Ink ink, const Terminal& terminal) {
         0, only.names.front(), ink,
         absl::StrCat(only.state, link.cause.text.empty() ? "." : ": ", WithRule(link.cause)));
   } else {
-    out = terminal.Paragraph(0, absl::StrCat("One cause, ", link.subject_count, " times:"), ink,
-                             WithRule(link.cause));
+    out = terminal.Paragraph(
+        0, absl::StrCat("One cause for ", link.subject_count, " ", link.subject_kind, "s:"), ink,
+        WithRule(link.cause));
     for (const Affected& affected : link.affected) {
       out += terminal.Paragraph(kIndent, Sentence(affected));
     }
   }
-  const std::string lead_in =
-      link.subject_count == 1 ? "-" : absl::StrCat("- ", link.affected.front().names.front(), ":");
   for (const Note& note : link.context) {
+    const std::string lead_in = link.subject_count == 1 ? "-" : absl::StrCat("- ", note.label, ":");
     out += terminal.Paragraph(kIndent, lead_in, Ink::kFaint, WithRule(note));
   }
   return out;

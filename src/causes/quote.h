@@ -18,7 +18,7 @@ namespace kverdict::causes {
 // What ConditionOf reads. Declare it for each kind that it is called on.
 inline constexpr absl::string_view kConditionFields = R"(
     status{conditions{type,status,reason,message,severity,lastTransitionTime},
-           v1beta2{conditions{type,status,reason,message,lastTransitionTime}}})";
+           v1beta2{conditions{type,status,reason,message,severity,lastTransitionTime}}})";
 
 // All empty if the object lacks it.
 struct Condition {

@@ -120,14 +120,14 @@ inline constexpr Rule kUnwatched = {
     .summary =
         "The Machine is sick, and no health check in the input selects it, or those that do are "
         "paused or skip it.",
-    .remedy = "If it does not recover, delete the Machine. A health check would do that next time.",
+    .remedy = "Nothing in the input replaces it. Add a MachineHealthCheck, or do that by hand.",
 };
 
 inline constexpr Rule kSelectorMisses = {
     .id = "cause.selector-misses",
     .severity = kWarning,
     .summary = "A health check's selector misses, by one label, Machines that no other selects.",
-    .remedy = "If it is meant for them, correct the selector or the Machines' label.",
+    .remedy = "If the health check is meant to apply, correct its selector or the label.",
 };
 
 inline constexpr Rule kUnobserved = {

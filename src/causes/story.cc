@@ -42,8 +42,8 @@ constexpr auto kOrder = std::to_array<absl::string_view>({
     "cause.external-remediation",
     "cause.node-gone",
     "machine.node-missing",
-    "cause.unhealthy",
     "cause.node-unhealthy",
+    "cause.unhealthy",
     "drain.",
     "cause.deletion",
     "cause.selector-misses",
@@ -60,15 +60,17 @@ bool IsAside(const v1::Finding& finding) {
     return !absl::StrContains(finding.message(), "OwnerRemediated=");
   }
   return absl::EndsWith(id, ".unobserved") || id == "drain.incomplete" || id == "drain.deadline" ||
-         id == "machine.phase-drift" || id == "machine.csr-window-closed";
+         id == "machine.phase-drift" || id == "machine.csr-window-closed" ||
+         id == "gardener.overdue";
 }
 
 // Once something else leads, its remedy adds nothing.
 bool IsSymptom(const v1::Finding& finding) {
   const absl::string_view id = finding.rule();
+  if (id == "gardener.overdue" || id == "owner.unobserved") return false;
   return IsAside(finding) || id == rule::kUnhealthy.id || id == rule::kNodeUnhealthy.id ||
          id == rule::kNodeGone.id || id == rule::kDeletion.id || id == rule::kBootstrap.id ||
-         id == rule::kInfrastructure.id || id == rule::kEvent.id || id == "gardener.overdue";
+         id == rule::kInfrastructure.id || id == rule::kEvent.id;
 }
 
 std::pair<bool, size_t> RankOf(const v1::Finding* finding) {
@@ -85,6 +87,22 @@ void ChooseSteps(Story& story) {
       story.steps.push_back(finding);
     }
   }
+}
+
+// Without a reason, the Node's condition adds nothing to a health check's verdict on it.
+void DropBareNodeReport(Story& story) {
+  const auto has = [&story](const Rule& cause, absl::string_view words, bool wanted) {
+    return std::find_if(
+        story.findings.begin() + 1, story.findings.end(), [&](const v1::Finding* each) {
+          return each->rule() == cause.id && absl::StrContains(each->message(), words) == wanted;
+        });
+  };
+  const auto bare = has(rule::kNodeUnhealthy, "(", false);
+  if (bare == story.findings.end() ||
+      has(rule::kUnhealthy, "Node condition", true) == story.findings.end())
+    return;
+  story.superseded.push_back(*bare);
+  story.findings.erase(bare);
 }
 
 absl::string_view Awaited(v1::WaitingFor step) {
@@ -202,14 +220,14 @@ Story StoryOf(const Answer& answer) {
   const bool explained =
       first != nullptr && !IsAside(*first) && (Warns(first) || HoldsReplacementBack(first->rule()));
   const bool running = answer.phase() == v1::MACHINE_PHASE_RUNNING && first != nullptr;
-  if (answer.phase() == v1::MACHINE_PHASE_FAILED ||
-      answer.waiting_for() == v1::WAITING_FOR_UNPAUSE) {
+  if (Warns(deciding) && deciding->rule() != "replicas.short") {
     story.findings.insert(story.findings.begin() + (explained ? 1 : 0), deciding);
   } else if (explained || running) {
     story.superseded.push_back(deciding);
   } else {
     story.findings.insert(story.findings.begin(), deciding);
   }
+  DropBareNodeReport(story);
   story.state = StateOf(answer, story.findings.front()->rule());
   ChooseSteps(story);
   return story;

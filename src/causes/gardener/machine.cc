@@ -30,7 +30,7 @@ struct Timeout {
 constexpr Timeout kCreation = {"creationTimeout", absl::Minutes(20), "marked Failed"};
 constexpr Timeout kHealth = {"healthTimeout", absl::Minutes(10), "marked Failed"};
 constexpr Timeout kUpdate = {"inPlaceUpdateTimeout", absl::Minutes(20), "marked as not updated"};
-constexpr Timeout kDrain = {"drainTimeout", absl::Hours(2), "deleted by force"};
+constexpr Timeout kDrain = {"drainTimeout", absl::Hours(2), "moved past its drain"};
 
 struct Stage {
   absl::string_view name;  // As in `status.currentStatus.phase`.
@@ -168,6 +168,8 @@ void JudgeTimeout(const Object& machine, const Timeout& timeout, absl::Duration 
   // The controller looks once a minute, and a dump is not taken in an instant.
   if (waited <= limit + kGrace) return;
   answer.set_stuck(true);
+  // The controller is evidently at work, and the timeout ends only the drain.
+  if (&timeout == &kDrain && answer.findings_size() > 1) return;
   if (&timeout == &kHealth && in_transit != nullptr && in_transit != &machine) {
     kube::Relate(
         AddFinding(*answer.mutable_findings(), rule::kQueued,

@@ -11,8 +11,7 @@ inline constexpr kube::KindUse kMachines = {{"machine.sapcloud.io", "Machine", "
          disableHealthTimeout,
          nodeTemplate{metadata{labels{node.kubernetes.io/instance-type, topology.kubernetes.io/*}}}},
     status{node, currentStatus{phase, lastUpdateTime, preserveExpiryTime},
-           lastOperation{type, state, errorCode, description, lastUpdateTime},
-           conditions{type, status, reason, message, lastTransitionTime}})"};
+           lastOperation{type, state, errorCode, description, lastUpdateTime}})"};
 
 // Whether the Machine takes up the one replacement that its MachineDeployment makes at a time.
 bool IsInTransit(const kube::Object& machine);

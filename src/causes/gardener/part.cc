@@ -127,7 +127,10 @@ void Explain(Scene& scene) {
 Part GardenerPart() {
   static const std::string& copy_fields =
       *new std::string(absl::StrCat("spec{shoot{", gardener::kShootFields, "}}"));
-  return {.kinds = {kMachines, {kShoot, gardener::kShootFields}, {kSeedCluster, copy_fields}},
+  return {.kinds = {kMachines,
+                    {kMachines.kind, kConditionFields},
+                    {kShoot, gardener::kShootFields},
+                    {kSeedCluster, copy_fields}},
           .rules = rules::gardener::kAll,
           .explain = Explain,
           .subject_kinds = {kMachines.kind}};

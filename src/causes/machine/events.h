@@ -9,11 +9,11 @@
 namespace kverdict::causes {
 
 inline constexpr kube::KindUse kCoreEvents = {{"", "Event", "events"}, R"(
-    type, reason, message, lastTimestamp, eventTime, series{lastObservedTime},
-    involvedObject{apiVersion, kind, namespace, name, uid})"};
+    type, reason, message, lastTimestamp, deprecatedLastTimestamp, eventTime, series{lastObservedTime},
+    involvedObject{apiVersion, apiGroup, kind, namespace, name, uid})"};
 inline constexpr kube::KindUse kNewerEvents = {{"events.k8s.io", "Event", "events"}, R"(
-    type, reason, note, deprecatedLastTimestamp, eventTime, series{lastObservedTime},
-    regarding{apiVersion, kind, namespace, name, uid})"};
+    type, reason, note, lastTimestamp, deprecatedLastTimestamp, eventTime, series{lastObservedTime},
+    regarding{apiVersion, apiGroup, kind, namespace, name, uid})"};
 
 // Quotes the newest Warning Event of a Machine that waits.
 class WarningEvents {

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "causes/machine/node_health.h"
+#include "causes/machine/reports.h"
 #include "causes/quote.h"
 #include "causes/rules.h"
 #include "values/text.h"
@@ -96,8 +97,7 @@ const Object* ExternalRequestOf(const Scene& scene, const Machine& machine) {
          {&spec["remediation"]["templateRef"], &spec["remediationTemplate"]}) {
       const kube::Kind kind = {GroupOf(*reference),
                                absl::StripSuffix(TextOf((*reference)["kind"]), "Template")};
-      const Object* request =
-          scene.index().Find(kind, machine.object->namespace_name, machine.object->name);
+      const Object* request = FindProviderObject(scene, kind, machine, machine.object->name);
       if (request != nullptr) return request;
     }
   }
@@ -135,7 +135,7 @@ void QuoteExternalRemediation(const Scene& scene, const Machine& machine, const 
     break;
   }
   constexpr absl::string_view kAnnotation = "host.metal3.io/external-remediation";
-  if (message.empty() &&
+  if (message.empty() && machine.openshift() &&
       machine.object->json["metadata"]["annotations"].Find(kAnnotation) != nullptr) {
     message = absl::StrCat("The annotation ", kAnnotation, " asks for a reboot of its host.");
   }

@@ -109,14 +109,15 @@ const NearMisses::Term* NearMisses::OnlyUnmet(const Check& check, const Object& 
   return check.has_targets && absl::c_linear_search(kRoleLabels, unmet->key) ? nullptr : unmet;
 }
 
-std::string NearMisses::Contrast(const Term& term, const Object& machine) {
+std::string NearMisses::Contrast(const Term& term, const Object& machine,
+                                 absl::string_view holder) {
   const Json* label = LabelOf(machine, term.key);
   const std::string wanted = absl::StrJoin(
       term.values, " or ",
       [](std::string* out, absl::string_view value) { absl::StrAppend(out, Quoted(value)); });
   return absl::StrCat(
-      "the label ", Echo(term.key), wanted.empty() ? "" : " to be ", wanted,
-      label == nullptr ? ", which is missing" : absl::StrCat(", which is ", Quoted(label->text())));
+      "it wants ", Echo(term.key), wanted.empty() ? "" : "=", wanted, ", and ", holder,
+      label == nullptr ? " lacks that label" : absl::StrCat(" has ", Quoted(label->text())));
 }
 
 absl::Span<const NearMisses::Check> NearMisses::ChecksNear(const Object& machine) const {
@@ -135,7 +136,8 @@ bool NearMisses::ExplainSick(const Machine& machine) const {
     v1::Finding& finding = AddFinding(
         machine.findings(), rule::kSelectorMisses,
         absl::StrCat("No health check in the input selects it. ", KindAndName(*check.object),
-                     " misses it by one label: it wants ", Contrast(*term, *machine.object), "."));
+                     " misses it by one label: ", Contrast(*term, *machine.object, "the Machine"),
+                     "."));
     kube::Relate(finding, *check.object);
     Suggest(finding, MakeCommand(KubectlOn("edit", *check.object)));
     return true;
@@ -170,9 +172,8 @@ void NearMisses::ExplainHealthChecks() const {
     for (const Object* machine : missed.machines) names.push_back(machine->name);
     v1::Finding& finding = AddFinding(
         *subject.result->mutable_remediation()->mutable_findings(), rule::kSelectorMisses,
-        absl::StrCat("The selector misses ", NameSome(names), " by one label: it wants ",
-                     Contrast(*missed.term, *missed.machines.front()),
-                     names.size() > 1 ? absl::StrCat(" on ", Echo(names.front())) : "", "."));
+        absl::StrCat("The selector misses ", NameSome(names), " by one label: ",
+                     Contrast(*missed.term, *missed.machines.front(), Echo(names.front())), "."));
     // Its own pool may just be scaled to zero.
     if (absl::c_linear_search(kRoleLabels, missed.term->key) ||
         absl::c_linear_search(kPoolLabels, missed.term->key)) {

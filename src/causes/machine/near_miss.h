@@ -38,7 +38,8 @@ class NearMisses {
   static Place PlaceOf(const kube::Object& object);
   static std::vector<Term> TermsOf(const kube::Object& check);
   static const Term* OnlyUnmet(const Check& check, const kube::Object& machine);
-  static std::string Contrast(const Term& term, const kube::Object& machine);
+  static std::string Contrast(const Term& term, const kube::Object& machine,
+                              absl::string_view holder);
   absl::Span<const Check> ChecksNear(const kube::Object& machine) const;
 
   const Scene& scene_;

@@ -47,7 +47,7 @@ void ReportGone(const Scene& scene, const Machine& machine, const Object& node) 
       machine.findings(), rule::kNodeGone,
       absl::StrCat(
           KindAndName(node), " is gone",
-          mirrored.present() ? ": the Machine reports " + Quote(mirrored, scene.now()) : "", "."));
+          mirrored.present() ? ". The Machine reports " + Quote(mirrored, scene.now()) : "", "."));
   kube::Relate(finding, node);
 }
 

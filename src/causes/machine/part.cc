@@ -28,28 +28,21 @@ constexpr size_t kStepsPerMachine = 64;
 
 constexpr absl::string_view kMachineFields = R"(
     metadata{labels, ownerReferences{apiVersion, kind, name, controller}},
-    spec{providerID},
+    spec{providerID, clusterName},
     status{nodeRef{name}, addresses{type, address}})";
 
 constexpr absl::string_view kClusterApiFields = R"(
-    spec{clusterName, infrastructureRef{apiVersion, apiGroup, kind, name},
+    spec{infrastructureRef{apiVersion, apiGroup, kind, name},
          bootstrap{configRef{apiVersion, apiGroup, kind, name}}})";
 
 constexpr absl::string_view kOpenShiftFields = R"(
     status{providerStatus{instanceState, vmState,
-                          conditions{type, status, reason, message, lastTransitionTime}}})";
+                          conditions{type, status, reason, message, severity, lastTransitionTime}}})";
 
 constexpr absl::string_view kNodeFields = R"(
     metadata{annotations{cluster.x-k8s.io/cluster-name}},
     spec{providerID, taints{key}},
-    status{addresses{type, address},
-           conditions{type, status, reason, message, lastTransitionTime}})";
-
-// Of infrastructure machines, bootstrap configs and external remediation requests.
-constexpr absl::string_view kReferencedFields = R"(
-    spec{strategy{retryLimit}},
-    status{phase, retryCount, failureReason, failureMessage,
-           conditions{type, status, reason, message, severity, lastTransitionTime}})";
+    status{addresses{type, address}})";
 
 // The Machine that this one waits for: the first in trouble, or else the first.
 const Machine* HolderOf(const Scene& scene, const Machine& machine) {
@@ -156,12 +149,13 @@ Part MachinePart() {
                     {kOpenShiftMachine, kConditionFields},
                     {kCluster, kConditionFields},
                     {kNode, kNodeFields},
+                    {kNode, kConditionFields},
                     kCoreEvents,
                     kNewerEvents},
           .rules = rules::cause::kAll,
           .explain = Explain,
           .referenced_kinds = ProviderKinds,
-          .referenced_fields = kReferencedFields};
+          .referenced_fields = kProviderObjectFields};
 }
 
 }  // namespace kverdict::causes

@@ -53,8 +53,7 @@ void QuoteProviderObject(const Scene& scene, const Machine& machine, const Rule&
   named.kind = TextOf(reference["kind"]);
   named.namespace_name = machine.object->namespace_name;
   named.name = TextOf(reference["name"]);
-  const Object* found =
-      scene.index().Find({named.group, named.kind}, named.namespace_name, named.name);
+  const Object* found = FindProviderObject(scene, {named.group, named.kind}, machine, named.name);
   const bool failing = condition.present() && !condition.is_true();
   if (!failing && !awaited) return;
   const std::string own = found == nullptr ? "" : FailureOn(*found, condition, scene.now());
@@ -175,6 +174,13 @@ void QuoteDeletion(const Scene& scene, const Machine& machine) {
 }
 
 }  // namespace
+
+const Object* FindProviderObject(const Scene& scene, const kube::Kind& kind, const Machine& machine,
+                                 absl::string_view name) {
+  const Object* object = scene.index().Find(kind, machine.object->namespace_name, name);
+  const kube::FieldSet* status = object == nullptr ? nullptr : object->fields->Member("status");
+  return status != nullptr && status->Member("retryCount") != nullptr ? object : nullptr;
+}
 
 void QuoteControllers(const Scene& scene, const Machine& machine) {
   if (machine.answer->waiting_for() == v1::WAITING_FOR_UNPAUSE) return;

@@ -2,12 +2,15 @@
 
 #include <array>
 #include <deque>
+#include <string>
 #include <tuple>
 #include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "causes/quote.h"
 #include "causes/replicas/rules.h"
 #include "causes/replicas/shortage.h"
@@ -40,7 +43,8 @@ std::vector<Kind> OtherControlPlanes(const kube::Index& index) {
   for (const Object* cluster : index.All(kCluster)) {
     const kube::Json& reference = cluster->json["spec"]["controlPlaneRef"];
     const Kind kind = {GroupOf(reference), TextOf(reference["kind"])};
-    if (!kind.group.empty() && !kind.name.empty() && seen.emplace(kind.group, kind.name).second) {
+    if (!kind.group.empty() && absl::EndsWith(kind.name, "ControlPlane") &&
+        seen.emplace(kind.group, kind.name).second) {
       kinds.push_back(kind);
     }
   }
@@ -121,16 +125,16 @@ void Explain(Scene& scene) {
 }  // namespace
 
 Part ReplicasPart() {
+  static const std::string& fields =
+      *new std::string(absl::StrCat(replicas::kFields, ",", kConditionFields));
   Part part = {.kinds = {{kCluster, "spec{paused, controlPlaneRef{apiVersion, apiGroup, kind}}"}},
                .rules = rules::replicas::kAll,
                .explain = Explain,
                .referenced_kinds = OtherControlPlanes,
-               .referenced_fields = "spec{replicas}, status{replicas, readyReplicas}",
+               .referenced_fields = fields,
                .subject_kinds = {kKinds.begin(), kKinds.end()}};
-  for (const Kind& kind : kKinds) {
-    part.kinds.push_back({kind, replicas::kFields});
-    part.kinds.push_back({kind, kConditionFields});
-  }
+  part.kinds.reserve(kKinds.size() + 1);
+  for (const Kind& kind : kKinds) part.kinds.push_back({kind, fields});
   return part;
 }
 

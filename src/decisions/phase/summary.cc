@@ -1,5 +1,6 @@
 #include "decisions/phase/summary.h"
 
+#include <algorithm>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -22,6 +23,18 @@ std::string WaitingWords(const v1::DeriveMachinePhaseResponse& answer) {
                       ShortDuration(answer.waiting_duration()), ")");
 }
 
+// Upstream's phase stays Running however the Node is, which must not read as fine.
+std::string PhaseWords(const v1::DeriveMachinePhaseResponse& answer) {
+  const auto finds_sick = [](const v1::Finding& finding) {
+    return finding.severity() >= v1::SEVERITY_WARNING &&
+           (finding.rule() == "cause.unhealthy" || finding.rule() == "cause.node-unhealthy" ||
+            finding.rule() == "cause.node-gone");
+  };
+  const bool sick = answer.phase() == v1::MACHINE_PHASE_RUNNING &&
+                    std::any_of(answer.findings().begin(), answer.findings().end(), finds_sick);
+  return absl::StrCat(answer.phase_name(), sick ? " (unhealthy)" : "");
+}
+
 }  // namespace
 
 std::vector<absl::string_view> Headings() {
@@ -33,7 +46,7 @@ decisions::Summary Summarize(const v1::DeriveMachinePhaseResponse& answer, bool 
   AddNotes(answer.findings(), summary);
   const bool grave = answer.stuck() || answer.phase() == v1::MACHINE_PHASE_FAILED;
   summary.lines = {{
-      {answer.phase_name(), grave ? decisions::Tone::kBad : ToneOf(summary)},
+      {PhaseWords(answer), grave ? decisions::Tone::kBad : ToneOf(summary)},
       {answer.instance_type()},
       {answer.region()},
       {answer.zone()},
