@@ -4,6 +4,7 @@ find_package(LibArchive REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
 kverdict_precompile(kverdict_grpc_headers
   HEADERS ${KVERDICT_COMMON_HEADERS} <grpcpp/grpcpp.h> <grpcpp/support/server_callback.h>
@@ -22,11 +23,12 @@ foreach(part base telemetry tls engine grpc serve)
   add_subdirectory(${part})
 endforeach()
 
-kverdict_layer(terminal PATHS terminal PUBLIC kverdict_values PRIVATE simdjson::simdjson)
+kverdict_layer(terminal PATHS terminal PUBLIC kverdict_values PRIVATE PkgConfig::utf8proc)
 kverdict_layer(input PATHS input
   PUBLIC kverdict::kverdict
-  PRIVATE kverdict_terminal LibArchive::LibArchive PkgConfig::yaml simdjson::simdjson)
-kverdict_layer(live PATHS live PUBLIC kverdict_input)
+  PRIVATE kverdict_terminal LibArchive::LibArchive PkgConfig::utf8proc PkgConfig::yaml
+          simdjson::simdjson)
+kverdict_layer(live PATHS live PUBLIC kverdict_input kverdict_terminal)
 kverdict_layer(report PATHS report
   PUBLIC kverdict::kverdict kverdict_terminal
   PRIVATE kverdict_input PkgConfig::yaml simdjson::simdjson)

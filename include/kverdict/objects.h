@@ -42,6 +42,10 @@ struct DocumentOrigin {
   bool is_fallback = false;
   // A later time in it cannot have been observed yet.
   absl::Time latest_possible_time = absl::InfiniteFuture();
+  // The line of `name` on which it starts, from 1. 0 if that is not known.
+  uint32_t line = 0;
+  // If it is a list or an array, the same for each of its items that is a JSON object.
+  std::vector<uint32_t> item_lines = {};
 };
 
 // A kind of object.
@@ -59,8 +63,17 @@ struct KindCount {
   int64_t count = 0;
 };
 
+// Names an object of a set.
+struct ObjectId {
+  absl::string_view group;
+  absl::string_view kind;
+  absl::string_view namespace_name;  // As written, so empty if there is none.
+  absl::string_view name;
+  absl::string_view uid;
+};
+
 // A dump that arrives in parts. It keeps only the kinds and fields that a decision reads.
-// Its const methods may run on several threads at once; Add needs the set to itself.
+// Its const methods may run on several threads at once; the others need the set to itself.
 class ObjectSet {
  public:
   // The deepest nesting of a document.
@@ -77,6 +90,26 @@ class ObjectSet {
   // counts, unless it has the same uid and a lower resourceVersion. If the text is not JSON it
   // returns INVALID_ARGUMENT, whose message does not name the origin, and adds nothing.
   absl::Status Add(std::string json, const DocumentOrigin& origin = {});
+
+  // A set with the same objects, sources, warnings and doubts, which can be changed apart from this
+  // one. The two share the objects' content, and either may outlive the other.
+  ObjectSet Overlay() const;
+
+  // Adds the objects, warnings and doubts of another set, sharing their content as Overlay does.
+  void AddAll(const ObjectSet& other);
+
+  // As Add, but an object that is already there is edited, as by a JSON merge patch (RFC 7386), and
+  // keeps its source. The observations stay as they are. INVALID_ARGUMENT, with nothing changed, if
+  // an object lacks a kind or a name, has another apiVersion than the one that it would edit, or
+  // could mean several Nodes.
+  absl::Status Merge(std::string json, const DocumentOrigin& origin = {});
+
+  // Returns how many objects it has removed. Warnings and doubts about them stay.
+  size_t RemoveIf(absl::FunctionRef<bool(const ObjectId&)> unwanted);
+
+  // Where a subject was read, without a line if its origin gave none. Nothing if that had no name,
+  // or if the subject is no object of its own or has no real name.
+  std::optional<v1::SourceLocation> SourceOf(const v1::Subject& subject) const;
 
   // States what only the caller knows, such as that a kind could not be listed.
   void AddDoubt(Doubt doubt);
@@ -117,10 +150,11 @@ class ObjectSet {
   // The latest time that is left out of that for being past its origin's `latest_possible_time`.
   std::optional<absl::Time> impossible_observation() const;
 
-  // About how much memory the objects take.
+  // About how much memory the objects take, without content that is shared from another set.
   size_t bytes_held() const;
 
  private:
+  friend class ObjectSetInternals;
   class Impl;
   std::unique_ptr<Impl> impl_;
 };

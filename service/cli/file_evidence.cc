@@ -144,8 +144,7 @@ absl::Status AddContent(File& file, InputBudget& budget, Evidence& evidence) {
     empty = false;
     return evidence.dump.objects.Add(std::move(json), origin);
   };
-  KVERDICT_RETURN_IF_ERROR(
-      ForEachDocument(*std::move(file.content), budget, add, &origin.ends_yaml));
+  KVERDICT_RETURN_IF_ERROR(ForEachDocument(*std::move(file.content), budget, add, &origin));
   // A redirect leaves an empty file when kubectl fails.
   if (empty && file.named) {
     AddFinding(evidence.warnings, rules::input::kNotAnObject,

@@ -9,13 +9,26 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "input/encoding.h"
-#include "input/json_text.h"
 #include "input/text.h"
 #include "input/yaml_to_json.h"
+#include "objects/parse/json_scanner.h"
 #include "values/errors.h"
 
 namespace kverdict::cli {
 namespace {
+
+using kube::JsonValue;
+using Visit = absl::FunctionRef<absl::Status(std::string json)>;
+
+// Whether `text` opens as JSON does, unlike YAML's `{kind: Node}` or a template's `{{ if ... }}`.
+bool LooksLikeJson(absl::string_view text) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  const size_t content = text.find_first_not_of("[ \t\r\n");
+  if (content == absl::string_view::npos) return !text.empty();
+  if (text[content] != '{') return content > 0;
+  const size_t key = text.find_first_not_of(" \t\r\n", content + 1);
+  return key == absl::string_view::npos || text[key] == '"' || text[key] == '}';
+}
 
 // What `kubectl get` and `kubectl describe` print first. Both can pass for YAML.
 bool IsKubectlHeading(absl::string_view line) {
@@ -51,7 +64,7 @@ absl::Status Parse(Buffer bytes, Parsed& parsed) {
   if (!utf8.ok()) return utf8.status();
   const absl::string_view text = utf8->view();
   if (LooksLikeJson(text)) {
-    absl::StatusOr<std::vector<JsonValue>> values = SplitJson(text);
+    absl::StatusOr<std::vector<JsonValue>> values = kube::SplitJson(text);
     if (values.ok()) {
       parsed = {*std::move(utf8), *std::move(values), {}};
       return absl::OkStatus();
@@ -64,19 +77,44 @@ absl::Status Parse(Buffer bytes, Parsed& parsed) {
   return YamlToJson(text, parsed.yaml);
 }
 
+// Yields a long list as several short ones of the same kind, so that it is never copied whole.
+absl::Status ForEachPart(const JsonValue& value, DocumentOrigin& origin, Visit visit) {
+  constexpr size_t kMaxRepeatedBytes = size_t{256} << 10;
+  origin.line = value.line;
+  if (value.runs.size() < 2 ||
+      value.before_runs().size() + value.after_runs().size() > kMaxRepeatedBytes) {
+    origin.item_lines.clear();
+    for (const kube::JsonRun& run : value.runs) {
+      origin.item_lines.insert(origin.item_lines.end(), run.lines.begin(), run.lines.end());
+    }
+    return visit(kube::Padded("", value.text, ""));
+  }
+  for (const kube::JsonRun& run : value.runs) {
+    origin.item_lines = run.lines;
+    KVERDICT_RETURN_IF_ERROR(
+        visit(kube::Padded(value.before_runs(), run.text, value.after_runs())));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
-absl::Status ForEachDocument(Buffer bytes, InputBudget& budget,
-                             absl::FunctionRef<absl::Status(std::string json)> visit,
-                             bool* ends_yaml) {
+absl::Status ForEachDocument(Buffer bytes, InputBudget& budget, Visit visit,
+                             DocumentOrigin* origin) {
   Parsed parsed;
   const absl::Status status = Parse(std::move(bytes), parsed);
   KVERDICT_RETURN_IF_ERROR(budget.Spend(parsed.yaml.alias_bytes));
   KVERDICT_RETURN_IF_ERROR(status);
-  for (const JsonValue& value : parsed.json) KVERDICT_RETURN_IF_ERROR(ForEachPart(value, visit));
-  for (std::string& json : parsed.yaml.documents) {
-    if (ends_yaml != nullptr) *ends_yaml = &json == &parsed.yaml.documents.back();
-    KVERDICT_RETURN_IF_ERROR(visit(std::move(json)));
+  DocumentOrigin unused;
+  DocumentOrigin& place = origin != nullptr ? *origin : unused;
+  for (const JsonValue& value : parsed.json) {
+    KVERDICT_RETURN_IF_ERROR(ForEachPart(value, place, visit));
+  }
+  for (YamlDocument& document : parsed.yaml.documents) {
+    place.ends_yaml = &document == &parsed.yaml.documents.back();
+    place.line = document.line;
+    place.item_lines = std::move(document.item_lines);
+    KVERDICT_RETURN_IF_ERROR(visit(std::move(document.json)));
   }
   return absl::OkStatus();
 }
@@ -88,7 +126,7 @@ absl::StatusOr<std::string> OnlyDocument(Buffer bytes) {
   if (count != 1) {
     return absl::InvalidArgumentError(absl::StrCat("expected one document, found ", count));
   }
-  return parsed.json.empty() ? std::move(parsed.yaml.documents.front())
+  return parsed.json.empty() ? std::move(parsed.yaml.documents.front().json)
                              : std::string(parsed.json.front().text);
 }
 

@@ -1,6 +1,7 @@
 #include "input/encoding.h"
 
-#include <algorithm>
+#include <utf8proc.h>
+
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -34,14 +35,9 @@ char32_t UnitAt(absl::string_view bytes, size_t offset, Encoding encoding) {
 }
 
 void AppendUtf8(char32_t code, Buffer& out) {
-  constexpr std::array<char32_t, 3> kLargerFrom = {0x80, 0x800, 0x10000};
-  constexpr std::array<char32_t, 4> kLead = {0x00, 0xC0, 0xE0, 0xF0};
-  const auto extra =
-      static_cast<size_t>(std::ranges::upper_bound(kLargerFrom, code) - kLargerFrom.begin());
-  std::array<char, 4> bytes{};
-  for (size_t i = extra; i > 0; --i, code >>= 6) bytes[i] = static_cast<char>(0x80 | (code & 0x3F));
-  bytes[0] = static_cast<char>(kLead[extra] | code);
-  out.Append({bytes.data(), extra + 1});
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes.data());
+  out.Append({reinterpret_cast<const char*>(bytes.data()), static_cast<size_t>(size)});
 }
 
 // Not iconv: its UTF-16 module is missing from small container images.

@@ -7,10 +7,6 @@
 
 namespace kverdict::cli {
 
-// The two halves of a character that takes two UTF-16 units.
-constexpr bool IsHighSurrogate(char32_t unit) { return unit >= 0xD800 && unit <= 0xDBFF; }
-constexpr bool IsLowSurrogate(char32_t unit) { return unit >= 0xDC00 && unit <= 0xDFFF; }
-
 // An error if a file that starts with `head` is neither UTF-8 nor UTF-16 text.
 absl::Status RefuseBinary(absl::string_view head);
 

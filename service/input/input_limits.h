@@ -4,11 +4,9 @@
 #include <cstddef>
 
 #include "absl/strings/string_view.h"
+#include "values/source_text.h"  // The nesting limit.
 
 namespace kverdict::cli {
-
-inline constexpr size_t kMaxNesting = 128;
-inline constexpr absl::string_view kNestingExceeded = "exceeds the nesting limit of 128 levels";
 
 // What anchors, aliases and merge keys may copy in one file.
 inline constexpr size_t kMaxAliasBytes = size_t{64} << 20;

@@ -65,7 +65,10 @@ class JsonWriter {
       case YAML_SEQUENCE_END_EVENT:
         return Close(']');
       case YAML_DOCUMENT_END_EVENT:
-        if (json_ != "null") converted_.documents.push_back(std::move(json_));
+        if (json_ != "null") {
+          converted_.documents.push_back({std::move(json_), first_line_, std::move(item_lines_)});
+        }
+        item_lines_.clear();
         json_.clear();
         anchors_ = {};
         return true;
@@ -107,6 +110,14 @@ class JsonWriter {
 
   bool Expects(Next next) const { return !open_.empty() && open_.back().next == next; }
   absl::string_view Text(const Key& key) const { return {json_.data() + key.start, key.size}; }
+
+  // Before an object is written.
+  void NoteLine() {
+    if (open_.empty()) first_line_ = static_cast<uint32_t>(line_);
+    if (open_.size() > 2 || !Expects(Next::kItem)) return;
+    const bool in_items = open_.front().next == Next::kValue && Text(keys_.back()) == R"("items")";
+    if (open_.size() == 1 || in_items) item_lines_.push_back(static_cast<uint32_t>(line_));
+  }
 
   // Every member ends with a comma; `Close` takes the last one back.
   bool EndNode(size_t start, size_t height, absl::string_view anchor) {
@@ -172,12 +183,14 @@ class JsonWriter {
     if (open_.size() + node.height - shared_levels > kMaxNesting) return Fail(kNestingExceeded);
     if (!ChargeCopy(node.json.size())) return false;
     const size_t start = json_.size();
+    if (node.json.front() == '{') NoteLine();
     json_ += node.json;
     return EndNode(start, node.height, "");
   }
 
   bool Open(char bracket, absl::string_view anchor) {
     if (open_.size() == kMaxNesting) return Fail(kNestingExceeded);
+    if (bracket == '{') NoteLine();
     const Next next = bracket == '{' ? Next::kKey : Next::kItem;
     open_.push_back({next, json_.size(), keys_.size(), 1, std::string(anchor), {}});
     json_ += bracket;
@@ -245,6 +258,8 @@ class JsonWriter {
   absl::Status status_;
   size_t line_ = 1;
   std::string json_;
+  uint32_t first_line_ = 0;
+  std::vector<uint32_t> item_lines_;
   std::vector<Collection> open_;
   std::vector<Key> keys_;  // Of the open mappings.
   absl::flat_hash_map<std::string, Anchored> anchors_;

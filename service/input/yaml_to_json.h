@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -10,9 +11,15 @@
 
 namespace kverdict::cli {
 
+struct YamlDocument {
+  std::string json;
+  // As DocumentOrigin has them.
+  uint32_t line = 0;
+  std::vector<uint32_t> item_lines;
+};
+
 struct ConvertedYaml {
-  // One JSON text for each document that is not empty.
-  std::vector<std::string> documents;
+  std::vector<YamlDocument> documents;  // Those that are not empty.
   // What anchors, aliases and merge keys copied, also when the conversion failed.
   size_t alias_bytes = 0;
 };

@@ -1,12 +1,11 @@
 #include "terminal/terminal.h"
 
-#include <simdjson.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -23,17 +22,32 @@ constexpr size_t kWidestProse = 100;
 constexpr size_t kNarrowestTerminal = 40;
 
 // Moves the cursor, or changes the order or the breaks of the text around it.
-bool IsControl(char32_t code) {
+bool IsControl(utf8proc_int32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x061C || code == 0x200E ||
          code == 0x200F || (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
-char32_t Decode(absl::string_view character) {
-  const char32_t lead = static_cast<unsigned char>(character.front());
-  if (character.size() == 1) return lead;
-  char32_t code = lead & (0x7FU >> character.size());
-  for (const char c : character.substr(1)) code = code << 6 | (static_cast<char32_t>(c) & 0x3F);
-  return code;
+struct Character {
+  utf8proc_int32_t code;  // Negative for a byte that is not UTF-8.
+  absl::string_view bytes;
+};
+
+Character TakeCharacter(absl::string_view& text) {
+  utf8proc_int32_t code = -1;
+  const utf8proc_ssize_t size = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  const absl::string_view bytes = text.substr(0, size > 0 ? static_cast<size_t>(size) : 1);
+  text.remove_prefix(bytes.size());
+  return {size > 0 ? code : -1, bytes};
+}
+
+// Takes the printable ASCII at the start, which nearly all text is.
+absl::string_view TakePlain(absl::string_view& text) {
+  size_t size = 0;
+  while (size < text.size() && text[size] >= ' ' && text[size] <= '~') ++size;
+  const absl::string_view plain = text.substr(0, size);
+  text.remove_prefix(size);
+  return plain;
 }
 
 absl::string_view Variable(const char* name) {
@@ -84,29 +98,30 @@ void AppendWrapped(const std::vector<std::string>& words, size_t column, size_t 
 std::string Printable(absl::string_view text) {
   std::string out;
   out.reserve(text.size());
-  while (!text.empty()) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    absl::string_view character = text.substr(0, std::max(1, std::countl_one(lead)));
-    if (lead >= 0x20 && lead < 0x7F) {
-      out += text.front();
-    } else if (lead == '\n' || lead == '\t' || lead == '\r') {
-      out += lead == '\n' ? "\\n" : lead == '\t' ? "\\t" : "\\r";
-    } else if (lead < 0x80 || !simdjson::validate_utf8(character.data(), character.size())) {
-      character = character.substr(0, 1);
-      absl::StrAppendFormat(&out, "\\x%02x", lead);
-    } else if (IsControl(Decode(character))) {
-      absl::StrAppendFormat(&out, "\\u%04x", static_cast<uint32_t>(Decode(character)));
+  while (true) {
+    absl::StrAppend(&out, TakePlain(text));
+    if (text.empty()) return out;
+    const auto [code, bytes] = TakeCharacter(text);
+    if (code == '\n' || code == '\t' || code == '\r') {
+      out += code == '\n' ? "\\n" : code == '\t' ? "\\t" : "\\r";
+    } else if (code < 0x80) {
+      absl::StrAppendFormat(&out, "\\x%02x", static_cast<unsigned char>(bytes.front()));
+    } else if (IsControl(code)) {
+      absl::StrAppendFormat(&out, "\\u%04x", code);
     } else {
-      absl::StrAppend(&out, character);
+      absl::StrAppend(&out, bytes);
     }
-    text.remove_prefix(character.size());
   }
-  return out;
 }
 
 size_t Width(absl::string_view text) {
-  return static_cast<size_t>(
-      std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; }));
+  size_t width = 0;
+  while (true) {
+    width += TakePlain(text).size();
+    if (text.empty()) return width;
+    const utf8proc_int32_t code = TakeCharacter(text).code;
+    width += code < 0 ? 1 : static_cast<size_t>(utf8proc_charwidth(code));
+  }
 }
 
 Terminal Terminal::Of(int descriptor) {

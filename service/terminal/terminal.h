@@ -15,7 +15,7 @@ enum class Ink : uint8_t { kPlain, kBold, kFaint, kRed, kYellow, kGreen };
 // `text` with control characters, direction overrides and invalid UTF-8 written as escapes.
 std::string Printable(absl::string_view text);
 
-// The columns that printable `text` takes, counting one a character.
+// The columns that printable `text` takes: two for a CJK character, none for a combining mark.
 size_t Width(absl::string_view text);
 
 // How to write to one stream. Everything that passes through it is made printable.

@@ -1,15 +1,15 @@
 #include <algorithm>
-#include <array>
-#include <deque>
+#include <memory>
 #include <set>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "causes/part.h"
 #include "decisions/registry.h"
 #include "kverdict/objects.h"
+#include "library/internals.h"
 #include "library/kinds.h"
+#include "library/object_table.h"
 #include "library/subjects.h"
 #include "objects/document_count.h"
 #include "objects/doubt/doubts.h"
@@ -18,6 +18,7 @@
 #include "objects/input_warnings.h"
 #include "objects/kinds.h"
 #include "objects/parse/arena.h"
+#include "objects/parse/merge_patch.h"
 #include "objects/parse/parser.h"
 #include "objects/rules.h"
 #include "objects/undeclared_reads.h"
@@ -28,24 +29,6 @@ namespace kverdict {
 namespace {
 
 using kube::Object;
-
-// Group, kind, namespace, name, and two values that tell Nodes of one name apart.
-using Identity = std::array<absl::string_view, 6>;
-
-// A dump may hold the Nodes of several clusters under the same names. Where the uids were stripped,
-// the cluster and the instance that a Node names still show which is which.
-Identity IdentityOf(const Object& object) {
-  Identity identity = {object.group, object.kind, kube::NamespaceOrDefault(object.namespace_name),
-                       object.name};
-  if (!kube::IsNode(object.group, object.kind)) return identity;
-  if (object.uid.empty()) {
-    identity[4] = object.json["metadata"]["annotations"]["cluster.x-k8s.io/cluster-name"].text();
-    identity[5] = object.json["spec"]["providerID"].text();
-  } else {
-    identity[4] = object.uid;
-  }
-  return identity;
-}
 
 ObjectKind ToObjectKind(const kube::Kind& kind) {
   return {std::string(kind.group), std::string(kind.name), std::string(kind.resource),
@@ -81,28 +64,86 @@ Precedence Compare(const Object& earlier, const Object& later) {
 
 class ObjectSet::Impl {
  public:
-  void Insert(Object object) {
+  // For an object that has just been parsed.
+  void Admit(Object& object) {
     const kube::ReadKind* read = kube::AllReadKinds().Find(object.group, object.kind);
-    if (read != nullptr) {
-      if (!read->kind.namespaced) object.namespace_name = "";
-      warnings.CheckForTemplate(object);
-      WarnOfUnknownFields(object);
-    }
-    // Without a real name, nothing shows that two objects are the same.
-    if (object.name.empty() || kube::IsMasked(object.name) ||
-        kube::IsMasked(object.namespace_name)) {
-      return objects.push_back(object);
-    }
-    const auto [entry, is_new] =
-        position_by_identity.try_emplace(IdentityOf(object), objects.size());
-    if (is_new) return objects.push_back(object);
-    Object& earlier = objects[entry->second];
+    if (read == nullptr) return;
+    if (!read->kind.namespaced) object.namespace_name = "";
+    warnings.CheckForTemplate(object);
+    WarnOfUnknownFields(object);
+  }
+
+  // The caller counts it.
+  void Insert(const Object& object) {
+    const std::optional<size_t> position = table.Add(object);
+    if (!position) return;
+    const Object& earlier = table.all()[*position];
     const Precedence precedence = Compare(earlier, object);
-    if (read != nullptr && earlier.json != object.json) {
+    if (kube::AllReadKinds().Find(object.group, object.kind) != nullptr &&
+        earlier.json != object.json) {
       warnings.Duplicate(earlier, object, precedence.in_words);
     }
-    if (precedence.later_counts) earlier = object;
-    --counts[{std::string(object.kind), std::string(object.group)}];
+    if (precedence.later_counts) table.Replace(*position, object);
+    --CountOf(object);
+  }
+
+  int64_t& CountOf(const Object& object) {
+    return counts[{std::string(object.kind), std::string(object.group)}];
+  }
+
+  absl::Status CheckPatch(const Object& patch) const {
+    const auto refuse = [&patch](const auto&... words) {
+      return absl::InvalidArgumentError(absl::StrCat(patch.Describe(), words...));
+    };
+    if (!kube::HasRealName(patch)) return refuse(" cannot be merged without a real name");
+    const std::vector<size_t> targets = table.Find(kube::IdOf(patch));
+    if (targets.size() > 1) return refuse(" could mean several Nodes; give its metadata.uid");
+    if (targets.empty()) return absl::OkStatus();
+    const absl::string_view api_version = table.all()[targets.front()].api_version;
+    if (api_version == patch.api_version) return absl::OkStatus();
+    return refuse(" is given as ", Echo(patch.api_version), ", but the one that it would edit is ",
+                  Echo(api_version), ", whose fields may differ");
+  }
+
+  void ApplyPatch(const Object& patch) {
+    const std::vector<size_t> targets = table.Find(kube::IdOf(patch));
+    Object merged = targets.empty() ? patch : table.all()[targets.front()];
+    merged.json =
+        kube::MergePatch(targets.empty() ? kube::Json() : merged.json, patch.json, *arena);
+    merged.uid = merged.json["metadata"]["uid"].text();
+    if (!targets.empty()) return table.Replace(targets.front(), merged);
+    ++CountOf(merged);
+    Insert(merged);
+  }
+
+  // Takes in what a document shows besides its objects.
+  void NoteOddities(const kube::ParsedDocument& document, const DocumentOrigin& origin) {
+    for (const kube::ListPart& list : document.lists) pages.Add(list, origin.name);
+    for (const Doubt& doubt : document.doubts) AddDoubt(doubt);
+    for (const kube::FoundWarning& found : document.warnings) {
+      warnings.Add(*found.rule, absl::StrCat(found.clause, "."));
+    }
+    for (const std::string& message : document.krr_skipped) {
+      warnings.Add(rules::input::kKrrSkipped, message);
+    }
+    if (document.kindless_objects > 0) {
+      AddDoubt({.reason = absl::StrCat(origin.name.empty() ? "a document" : origin.name,
+                                       " holds an object of unknown kind"),
+                .remedy = std::string(rules::input::kKindMissing.remedy)});
+      skipped_kindless_object = true;
+      warnings.Kindless(origin.name, document.kindless_objects);
+    }
+    if (document.unrelated_values > 0 && !origin.may_be_unrelated) {
+      warnings.Unrelated(origin.name, document.unrelated_values);
+    }
+  }
+
+  // Adds up what a document or another set has counted and seen.
+  template <typename Source>
+  void AddTotals(const Source& source) {
+    for (const auto& [kind, count] : source.counts) counts[kind] += count;
+    newest_observation = std::max(newest_observation, source.newest_observation);
+    impossible_observation = std::max(impossible_observation, source.impossible_observation);
   }
 
   void WarnOfUnknownFields(const Object& object) {
@@ -129,14 +170,15 @@ class ObjectSet::Impl {
 
   kube::Index BuildIndex() const {
     std::vector<const Object*> all;
-    all.reserve(objects.size());
-    for (const Object& object : objects) all.push_back(&object);
+    all.reserve(table.all().size());
+    for (const Object& object : table.all()) all.push_back(&object);
     return kube::Index(all, AllDoubts());
   }
 
-  kube::Arena arena;
-  std::deque<Object> objects;
-  absl::flat_hash_map<Identity, size_t> position_by_identity;
+  // Only this set adds to its arena. What is in one never moves, so others can read it meanwhile.
+  std::shared_ptr<kube::Arena> arena = std::make_shared<kube::Arena>();
+  std::set<std::shared_ptr<const kube::Arena>> shared_arenas;
+  kube::ObjectTable table;
   kube::KindCounts counts;
   kube::InputWarnings warnings;
   kube::Doubts doubts;
@@ -152,37 +194,83 @@ ObjectSet& ObjectSet::operator=(ObjectSet&&) noexcept = default;
 ObjectSet::~ObjectSet() = default;
 
 absl::Status ObjectSet::Add(std::string json, const DocumentOrigin& origin) {
-  const absl::StatusOr<kube::ParsedDocument> document =
-      kube::ParseDocument(std::move(json), origin, kube::AllReadKinds(), impl_->arena);
+  absl::StatusOr<kube::ParsedDocument> document =
+      kube::ParseDocument(std::move(json), origin, kube::AllReadKinds(), *impl_->arena);
   KVERDICT_RETURN_IF_ERROR(document.status());
-
-  for (const Object& object : document->objects) impl_->Insert(object);
-  for (const auto& [kind, count] : document->counts) impl_->counts[kind] += count;
-  impl_->newest_observation = std::max(impl_->newest_observation, document->newest_observation);
-  impl_->impossible_observation =
-      std::max(impl_->impossible_observation, document->impossible_observation);
-  for (const kube::ListPart& list : document->lists) impl_->pages.Add(list, origin.name);
-  for (const kube::FoundDoubt& found : document->doubts) {
-    impl_->AddDoubt(found.doubt);
-    if (found.warning == nullptr) continue;
-    const bool stated = found.warning == &rules::input::kStatedDoubt;
-    const absl::string_view reason = found.doubt.reason;
-    impl_->warnings.Add(*found.warning, absl::StrCat(stated ? Echo(reason) : reason, "."));
+  for (Object& object : document->objects) {
+    impl_->Admit(object);
+    impl_->Insert(object);
   }
-  for (const std::string& message : document->krr_skipped) {
-    impl_->warnings.Add(rules::input::kKrrSkipped, message);
-  }
-  if (document->kindless_objects > 0) {
-    AddDoubt({.reason = absl::StrCat(origin.name.empty() ? "a document" : origin.name,
-                                     " holds an object of unknown kind"),
-              .remedy = std::string(rules::input::kKindMissing.remedy)});
-    impl_->skipped_kindless_object = true;
-    impl_->warnings.Kindless(origin.name, document->kindless_objects);
-  }
-  if (document->unrelated_values > 0 && !origin.may_be_unrelated) {
-    impl_->warnings.Unrelated(origin.name, document->unrelated_values);
-  }
+  impl_->AddTotals(*document);
+  impl_->NoteOddities(*document, origin);
   return absl::OkStatus();
+}
+
+ObjectSet ObjectSet::Overlay() const {
+  ObjectSet overlay;
+  *overlay.impl_ = *impl_;
+  overlay.impl_->shared_arenas.insert(impl_->arena);
+  overlay.impl_->arena = std::make_shared<kube::Arena>();
+  return overlay;
+}
+
+void ObjectSet::AddAll(const ObjectSet& other) {
+  if (&other == this) return;
+  const Impl& added = *other.impl_;
+  impl_->shared_arenas.insert(added.arena);
+  impl_->shared_arenas.insert(added.shared_arenas.begin(), added.shared_arenas.end());
+  for (const Object& object : added.table.all()) impl_->Insert(object);
+  impl_->AddTotals(added);
+  for (const v1::Finding& warning : other.Warnings()) impl_->warnings.Add(warning);
+  for (Doubt& doubt : added.AllDoubts().All()) AddDoubt(std::move(doubt));
+  if (added.skipped_kindless_object) impl_->skipped_kindless_object = true;
+}
+
+absl::Status ObjectSet::Merge(std::string json, const DocumentOrigin& origin) {
+  DocumentOrigin of_patches = origin;
+  of_patches.ends_yaml = false;  // Every patch looks cut off.
+  absl::StatusOr<kube::ParsedDocument> document =
+      kube::ParseDocument(std::move(json), of_patches, kube::AllReadKinds(), *impl_->arena);
+  KVERDICT_RETURN_IF_ERROR(document.status());
+  if (document->kindless_objects > 0) {
+    return absl::InvalidArgumentError("an object cannot be merged without apiVersion and kind");
+  }
+  for (const Object& patch : document->objects) KVERDICT_RETURN_IF_ERROR(impl_->CheckPatch(patch));
+  for (Object& patch : document->objects) {
+    impl_->Admit(patch);
+    impl_->ApplyPatch(patch);
+  }
+  impl_->NoteOddities(*document, origin);
+  return absl::OkStatus();
+}
+
+size_t ObjectSet::RemoveIf(absl::FunctionRef<bool(const ObjectId&)> unwanted) {
+  const size_t removed = impl_->table.RemoveIf([&](const Object& object) {
+    if (!unwanted(kube::IdOf(object))) return false;
+    --impl_->CountOf(object);
+    return true;
+  });
+  std::erase_if(impl_->counts, [](const auto& entry) { return entry.second == 0; });
+  return removed;
+}
+
+std::optional<v1::SourceLocation> ObjectSet::SourceOf(const v1::Subject& subject) const {
+  const absl::string_view api_version = subject.api_version();
+  const size_t slash = api_version.find('/');
+  const std::vector<size_t> found =
+      impl_->table.Find({api_version.substr(0, slash == absl::string_view::npos ? 0 : slash),
+                         subject.kind(), subject.namespace_(), subject.name(), ""});
+  if (found.size() != 1) return std::nullopt;
+  const Object& object = impl_->table.all()[found.front()];
+  if (object.source.empty()) return std::nullopt;
+  v1::SourceLocation source;
+  source.set_file(std::string(object.source));
+  source.set_line(object.line);
+  return source;
+}
+
+kube::Index ObjectSetInternals::IndexOf(const ObjectSet& objects) {
+  return objects.impl_->BuildIndex();
 }
 
 void ObjectSet::AddDoubt(Doubt doubt) { impl_->AddDoubt(std::move(doubt)); }
@@ -228,7 +316,7 @@ void ObjectSet::ForEachDocument(absl::FunctionRef<void(std::string json)> visit)
   const std::vector<ObjectKind> kinds = KindsReferenced();
   std::set<std::pair<absl::string_view, absl::string_view>> referenced;
   for (const ObjectKind& kind : kinds) referenced.emplace(kind.group, kind.kind);
-  for (const Object& object : impl_->objects) {
+  for (const Object& object : impl_->table.all()) {
     if (!IsOfReadKind(object) && !referenced.contains({object.group, object.kind})) continue;
     std::string json;
     object.json.AppendTo(json);
@@ -291,9 +379,8 @@ std::optional<absl::Time> ObjectSet::impossible_observation() const {
 
 size_t ObjectSet::bytes_held() const {
   constexpr size_t kBytesPerCount = 128;
-  return impl_->arena.bytes() + impl_->objects.size() * sizeof(Object) +
-         impl_->position_by_identity.capacity() * (sizeof(Identity) + sizeof(size_t)) +
-         impl_->counts.size() * kBytesPerCount + impl_->doubts.bytes() + impl_->pages.bytes();
+  return impl_->arena->bytes() + impl_->table.bytes() + impl_->counts.size() * kBytesPerCount +
+         impl_->doubts.bytes() + impl_->pages.bytes();
 }
 
 absl::Status DecideObjects(const v1::DecideObjectsRequest& request,

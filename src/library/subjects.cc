@@ -139,10 +139,14 @@ absl::Status DecideSubjects(const Index& index, const v1::DecideObjectsRequest& 
   }
   if (scope.interrupted()) return absl::CancelledError("the caller has given up");
 
-  auto& results = *response.mutable_results();
-  std::stable_sort(results.pointer_begin(), results.pointer_end(), SubjectBefore);
+  SortResults(response);
   SumUpTotals(response);
   return absl::OkStatus();
+}
+
+void SortResults(v1::DecideObjectsResponse& response) {
+  auto& results = *response.mutable_results();
+  std::stable_sort(results.pointer_begin(), results.pointer_end(), SubjectBefore);
 }
 
 }  // namespace kverdict::kube

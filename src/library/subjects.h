@@ -14,4 +14,7 @@ absl::Status DecideSubjects(const Index& index, const v1::DecideObjectsRequest& 
                             bool nodes_complete, const std::function<bool()>& cancelled,
                             v1::DecideObjectsResponse& response);
 
+// By subject. Those of one subject keep their order.
+void SortResults(v1::DecideObjectsResponse& response);
+
 }  // namespace kverdict::kube

@@ -32,6 +32,7 @@ struct Object {
   absl::string_view uid;
   absl::string_view source;  // Where it was read. A server does not know it, so results omit it.
   uint64_t resource_version = 0;  // 0 if it has none that is a number.
+  uint32_t line = 0;              // In `source`, from 1. 0 if it is not known.
   bool is_fallback = false;       // As its origin says.
 
   // For messages: `Machine prod/worker-1`.

@@ -9,8 +9,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "input/json_text.h"
 #include "input/yaml_to_json.h"
+#include "objects/parse/json_scanner.h"
 #include "objects/parse/parse_tree.h"
 
 namespace kverdict::cli {
@@ -23,7 +23,9 @@ using Rows = std::vector<std::pair<std::string, std::string>>;
 std::string Convert(const std::string& yaml) {
   ConvertedYaml converted;
   const absl::Status status = YamlToJson(yaml, converted);
-  return status.ok() ? absl::StrJoin(converted.documents, "\n") : std::string(status.message());
+  if (!status.ok()) return std::string(status.message());
+  return absl::StrJoin(converted.documents, "\n",
+                       [](std::string* out, const YamlDocument& each) { *out += each.json; });
 }
 
 // The right side is what kubectl 1.34 reads.
@@ -96,7 +98,7 @@ TEST(SplitJson, AgreesWithTheParserOnWhatIsOneValue) {
       const size_t added = random() % 2;
       text.replace(at, removed, added, alphabet[random() % alphabet.size()]);
     }
-    const auto values = SplitJson(text);
+    const auto values = kube::SplitJson(text);
     const bool accepted = values.ok() && values->size() == 1;
     const simdjson::padded_string padded(text);
     simdjson::dom::element root;

@@ -1,8 +1,9 @@
 #include "objects/parse/parser.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <iterator>
-#include <string_view>
+#include <utility>
 
 #include "absl/hash/hash.h"
 #include "absl/strings/match.h"
@@ -11,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "objects/doubt/doubts.h"
 #include "objects/doubt/signs.h"
+#include "objects/parse/json_scanner.h"
 #include "objects/parse/krr_report.h"
 #include "objects/parse/newest_time.h"
 #include "objects/parse/parse_tree.h"
@@ -19,17 +21,16 @@
 #include "objects/rules.h"
 #include "simdjson.h"
 #include "values/errors.h"
+#include "values/source_text.h"
 #include "values/text.h"
 
 namespace kverdict::kube {
 namespace {
 
 static_assert(ObjectSet::kPadding >= simdjson::SIMDJSON_PADDING);
+static_assert(ObjectSet::kMaxDepth == kMaxNesting);
 
-// A list this large is parsed item by item: a tree of all of it would outweigh the text.
-constexpr size_t kLargeListBytes = size_t{1} << 20;
 constexpr size_t kMaxDepth = ObjectSet::kMaxDepth;
-constexpr size_t kListItemDepth = 2;
 
 // Longer than Kubernetes allows. Each item of a list gets a copy, so it must be short.
 constexpr size_t kMaxTypeBytes = 512;
@@ -81,35 +82,6 @@ std::optional<TypeMeta> ItemType(simdjson::dom::object object, const TypeMeta& i
   return type.kind.empty() ? inherited : type;
 }
 
-// The text of a top-level list's items, and the list without them.
-struct SplitList {
-  std::vector<std::string_view> items;
-  simdjson::padded_string envelope;
-};
-
-// Nothing if `json` is not a list of objects. That is no error: the whole text is parsed instead.
-std::optional<SplitList> Split(const std::string& json) {
-  simdjson::ondemand::parser parser;
-  simdjson::ondemand::document document;
-  simdjson::ondemand::array items;
-  if (parser.iterate(json.data(), json.size(), json.capacity()).get(document) != 0 ||
-      document["items"].get(items) != 0) {
-    return std::nullopt;
-  }
-  SplitList list;
-  for (auto item : items) {
-    simdjson::ondemand::object object;
-    if (item.get(object) != 0 || object.raw_json().get(list.items.emplace_back()) != 0) {
-      return std::nullopt;
-    }
-  }
-  if (list.items.empty()) return std::nullopt;
-  const auto start = static_cast<size_t>(list.items.front().data() - json.data());
-  const auto last = static_cast<size_t>(list.items.back().data() - json.data());
-  list.envelope = json.substr(0, start) + json.substr(last + list.items.back().size());
-  return list;
-}
-
 class DocumentParser {
  public:
   DocumentParser(const DocumentOrigin& origin, const ReadKinds& kinds, Arena& arena)
@@ -117,6 +89,8 @@ class DocumentParser {
         kinds_(kinds),
         origin_type_{origin.api_version, origin.kind},
         source_(arena.Copy(origin.name)),
+        item_lines_(origin.item_lines),
+        has_distinct_keys_(origin.has_distinct_keys),
         reducer_(arena),
         newest_(origin.latest_possible_time) {}
 
@@ -124,18 +98,21 @@ class DocumentParser {
   absl::Status Parse(const std::string& json) {
     simdjson::dom::parser parser;
     simdjson::dom::element root;
-    if (const auto list = json.size() >= kLargeListBytes ? Split(json) : std::nullopt) {
-      KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
-      KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, list->envelope, root)));
-      const simdjson::dom::object envelope = root.get_object().value_unsafe();
-      if (const auto type = ItemType(envelope, origin_type_)) {
-        KVERDICT_RETURN_IF_ERROR(ParseItems(list->items, *type));
-        NoteList(envelope, *type, 0);
+    KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
+    if (const std::optional<LongList> list = SplitLongList(json)) {
+      has_distinct_keys_ = has_distinct_keys_ || list->has_distinct_keys;
+      const std::string envelope = Padded(list->value.before_runs(), "", list->value.after_runs());
+      KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, envelope, root)));
+      simdjson::dom::object object;
+      if (root.get(object) != simdjson::SUCCESS) return ParseRuns(list->value.runs, origin_type_);
+      if (const auto type = ItemType(object, origin_type_)) {
+        KVERDICT_RETURN_IF_ERROR(ParseRuns(list->value.runs, *type));
+        NoteList(object, *type, 0);
         return absl::OkStatus();
       }
     }
-    KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
     KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, json, root)));
+    line_ = origin_.line;
     Visit(root, origin_type_);
     if (simdjson::dom::object object; origin_.ends_yaml && root.get(object) == simdjson::SUCCESS) {
       NoteCutOffObject(object);
@@ -155,22 +132,38 @@ class DocumentParser {
     return ToStatus(parser.allocate(simdjson::dom::MINIMAL_DOCUMENT_CAPACITY, depth + 1));
   }
 
-  absl::Status ParseItems(const std::vector<std::string_view>& items, const TypeMeta& type) {
+  // A tree of a whole long list would outweigh its text.
+  absl::Status ParseRuns(const std::vector<JsonRun>& runs, const TypeMeta& type) {
     simdjson::dom::parser parser;
-    KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth - kListItemDepth));
-    for (const std::string_view text : items) {
-      simdjson::dom::element item;
-      KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, text, item)));
-      Visit(item, type);
+    KVERDICT_RETURN_IF_ERROR(SetMaxDepth(parser, kMaxDepth));
+    for (const JsonRun& run : runs) {
+      const std::string array = Padded("[", run.text, "]");
+      simdjson::dom::element items;
+      KVERDICT_RETURN_IF_ERROR(ToStatus(ParseTree(parser, array, items)));
+      Visit(items, type);
     }
     return absl::OkStatus();
+  }
+
+  // The origin has no lines for the items of a list within a list.
+  void VisitItems(simdjson::dom::array items, const TypeMeta& inherited) {
+    const bool nested = std::exchange(in_list_, true);
+    for (const simdjson::dom::element item : items) {
+      line_ = 0;
+      if (!nested && !item_lines_.empty() && item.is_object()) {
+        line_ = item_lines_.front();
+        item_lines_.remove_prefix(1);
+      }
+      Visit(item, inherited);
+    }
+    in_list_ = nested;
   }
 
   void Visit(simdjson::dom::element element, const TypeMeta& inherited) {
     simdjson::dom::array array;
     simdjson::dom::object object;
     if (element.get(array) == simdjson::SUCCESS) {
-      for (const simdjson::dom::element item : array) Visit(item, inherited);
+      VisitItems(array, inherited);
     } else if (element.get(object) != simdjson::SUCCESS) {
       if (!element.is_null()) ++document_.unrelated_values;
     } else if (const std::optional<TypeMeta> item_type = ItemType(object, inherited)) {
@@ -190,6 +183,7 @@ class DocumentParser {
 
   void VisitKrrReport(simdjson::dom::object object) {
     KrrReport report = ReadKrrReport(object, origin_);
+    line_ = 0;  // That of the report is not that of a scan.
     simdjson::dom::parser parser;
     for (const std::string& json : report.scans) {
       simdjson::dom::object scan;
@@ -206,12 +200,11 @@ class DocumentParser {
   absl::string_view Where() const { return source_.empty() ? "a document" : source_; }
 
   // A doubt about anything, or about `object`.
-  void Note(const Rule& rule, std::string reason, const Object* object, bool warns) {
+  void NoteDoubt(const Rule& rule, std::string reason, const Object* object) {
     std::string remedy(rule.remedy);
     document_.doubts.push_back(
-        {object != nullptr ? DoubtAbout(*object, std::move(reason), std::move(remedy))
-                           : Doubt{.reason = std::move(reason), .remedy = std::move(remedy)},
-         warns ? &rule : nullptr});
+        object != nullptr ? DoubtAbout(*object, std::move(reason), std::move(remedy))
+                          : Doubt{.reason = std::move(reason), .remedy = std::move(remedy)});
   }
 
   // The last object that was kept, if it is at `first` or later.
@@ -220,7 +213,7 @@ class DocumentParser {
   }
 
   void NoteRepeatedKey(simdjson::dom::object object, bool nested, size_t first) {
-    if (origin_.has_distinct_keys) return;
+    if (has_distinct_keys_) return;
     // At the top, a repeated key is the mark of two objects run together, one of which is lost.
     const std::optional<absl::string_view> at_top = RepeatedKey(object, false);
     const auto key = at_top || !nested ? at_top : RepeatedKey(object, true);
@@ -229,17 +222,16 @@ class DocumentParser {
     const std::string reason =
         absl::StrCat(Where(), " gives the key ", Quoted(*key), " twice",
                      kept != nullptr ? absl::StrCat(" in ", kept->Describe()) : "");
-    if (kept != nullptr) Note(rules::input::kRepeatedKey, reason, kept, true);
-    if (at_top) return Note(rules::input::kRepeatedKey, reason, nullptr, kept == nullptr);
-    if (kept != nullptr) return;
-    Note(rules::input::kRepeatedKey, reason, nullptr, true);
-    document_.doubts.back().doubt.kind = "Unread";  // No reader asks about it.
+    document_.warnings.push_back({&rules::input::kRepeatedKey, reason});
+    if (kept != nullptr) NoteDoubt(rules::input::kRepeatedKey, reason, kept);
+    if (at_top) NoteDoubt(rules::input::kRepeatedKey, reason, nullptr);
   }
 
   void NoteCutOffList(size_t first) {
     const std::string reason = absl::StrCat(Where(), " breaks off before the kind of its list");
-    Note(rules::input::kCutOff, reason, nullptr, true);
-    if (const Object* last = KeptSince(first)) Note(rules::input::kCutOff, reason, last, false);
+    document_.warnings.push_back({&rules::input::kCutOff, reason});
+    NoteDoubt(rules::input::kCutOff, reason, nullptr);
+    if (const Object* last = KeptSince(first)) NoteDoubt(rules::input::kCutOff, reason, last);
   }
 
   // A whole object can look like this too, so it gets no warning.
@@ -250,8 +242,8 @@ class DocumentParser {
         !IsCutOffObject(object, *kept->fields)) {
       return;
     }
-    Note(rules::input::kCutOff, absl::StrCat(Where(), " seems to break off in ", kept->Describe()),
-         kept, false);
+    NoteDoubt(rules::input::kCutOff,
+              absl::StrCat(Where(), " seems to break off in ", kept->Describe()), kept);
   }
 
   // The list's items are the objects from `first` on.
@@ -286,7 +278,9 @@ class DocumentParser {
       return;
     }
     if (type.kind == kDoubtKind && type.api_version == kDoubtApiVersion) {
-      return document_.doubts.push_back({ReadStatedDoubt(object), &rules::input::kStatedDoubt});
+      const Doubt& doubt = document_.doubts.emplace_back(ReadStatedDoubt(object));
+      document_.warnings.push_back({&rules::input::kStatedDoubt, std::string(Echo(doubt.reason))});
+      return;
     }
     const ReadKind* read = kinds_.Find(type.group(), type.kind);
     if (read == nullptr && IsInWrongCase(type)) {
@@ -327,6 +321,7 @@ class DocumentParser {
     object.name = metadata["name"].text();
     object.uid = metadata["uid"].text();
     object.source = source_;
+    object.line = line_;
     object.is_fallback = origin_.is_fallback;
     if (!absl::SimpleAtoi(StringOrEmpty(parsed["metadata"]["resourceVersion"]),
                           &object.resource_version)) {
@@ -338,6 +333,10 @@ class DocumentParser {
   const ReadKinds& kinds_;
   TypeMeta origin_type_;
   absl::string_view source_;
+  absl::Span<const uint32_t> item_lines_;  // Of the items still to come.
+  uint32_t line_ = 0;                      // Of the value that is being visited.
+  bool in_list_ = false;
+  bool has_distinct_keys_;
   Reducer reducer_;
   NewestTime newest_;
   ParsedDocument document_;

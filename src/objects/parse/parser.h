@@ -21,9 +21,9 @@ namespace kverdict::kube {
 // By kind, then group.
 using KindCounts = std::map<std::pair<std::string, std::string>, int64_t>;
 
-struct FoundDoubt {
-  Doubt doubt;
-  const Rule* warning;  // Null if it is worth a word only where it changes an answer.
+struct FoundWarning {
+  const Rule* rule;
+  std::string clause;  // Without a full stop.
 };
 
 // What one JSON text holds.
@@ -34,7 +34,8 @@ struct ParsedDocument {
   int64_t unrelated_values = 0;
   std::optional<absl::Time> newest_observation;
   std::optional<absl::Time> impossible_observation;
-  std::vector<FoundDoubt> doubts;
+  std::vector<Doubt> doubts;
+  std::vector<FoundWarning> warnings;
   std::vector<ListPart> lists;
   std::vector<std::string> krr_skipped;  // Warnings.
 };

@@ -1,4 +1,4 @@
-#include "input/json_text.h"
+#include "objects/parse/json_scanner.h"
 
 #include <simdjson.h>
 
@@ -17,13 +17,10 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "input/encoding.h"
-#include "input/input_limits.h"
-#include "input/text.h"
-#include "values/errors.h"
+#include "values/source_text.h"
 #include "values/text.h"
 
-namespace kverdict::cli {
+namespace kverdict::kube {
 namespace {
 
 constexpr size_t kRunBytes = size_t{256} << 10;
@@ -63,14 +60,32 @@ class Scanner {
   absl::StatusOr<std::vector<JsonValue>> Values() {
     std::vector<JsonValue> values;
     for (SkipSpace(); at_ < text_.size(); SkipSpace()) {
-      const size_t start = at_;
-      if (!Value(0)) return ErrorAtLine(LineAt(text_, std::min(at_, text_.size() - 1)), problem_);
-      values.push_back({Since(start), std::exchange(runs_, {})});
+      if (!TopLevelValue(values.emplace_back())) {
+        return ErrorAtLine(LineAt(text_, std::min(at_, text_.size() - 1)), problem_);
+      }
     }
     return values;
   }
 
+  std::optional<LongList> OnlyList() {
+    JsonValue value;
+    SkipSpace();
+    if (!TopLevelValue(value) || value.runs.size() < 2) return std::nullopt;
+    SkipSpace();
+    if (at_ < text_.size()) return std::nullopt;
+    return LongList{std::move(value), !has_unclear_keys_};
+  }
+
  private:
+  bool TopLevelValue(JsonValue& value) {
+    const size_t start = at_;
+    value.line = line_;
+    if (!Value(0)) return false;
+    value.text = Since(start);
+    value.runs = std::exchange(runs_, {});
+    return true;
+  }
+
   absl::string_view Since(size_t start) const { return text_.substr(start, at_ - start); }
   char Peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
@@ -121,7 +136,9 @@ class Scanner {
   void SkipSpace() {
     for (char c = Peek(); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = Peek()) {
       ++at_;
-      if (c == '\n') SkipTo<EndsOfIndentation>();
+      if (c != '\n') continue;
+      ++line_;
+      SkipTo<EndsOfIndentation>();
     }
   }
 
@@ -144,10 +161,11 @@ class Scanner {
     size_t run_start = at_;
     do {
       SkipSpace();
+      if (of_list && Peek() == '{') item_lines_.push_back(line_);
       if (!Value(depth)) return false;
       SkipSpace();
       if (of_list && (at_ - run_start >= kRunBytes || Peek() == ']')) {
-        runs_.push_back(Since(run_start));
+        runs_.push_back({Since(run_start), std::exchange(item_lines_, {})});
         run_start = at_ + 1;
       }
     } while (Take(','));
@@ -160,7 +178,9 @@ class Scanner {
       SkipSpace();
       const size_t start = at_;
       if (Peek() != '"') return Expected("a key in double quotes");
+      const size_t escapes = escapes_;
       if (!String()) return false;
+      if (escapes != escapes_) has_unclear_keys_ = true;
       keys_.push_back(Since(start));
       SkipSpace();
       if (!Take(':')) return Expected("a colon");
@@ -177,6 +197,7 @@ class Scanner {
     // kubectl prints keys in order, and then none can repeat.
     if (std::adjacent_find(first, keys_.end(), not_in_order) != keys_.end()) {
       std::sort(first, keys_.end());
+      if (std::adjacent_find(first, keys_.end()) != keys_.end()) has_unclear_keys_ = true;
       const auto repeats = [](auto a, auto b) { return a == b && !IsRedacted(a); };
       if (const auto twice = std::adjacent_find(first, keys_.end(), repeats);
           twice != keys_.end()) {
@@ -200,6 +221,7 @@ class Scanner {
   }
 
   bool Escape() {
+    ++escapes_;
     if (absl::StrContains("\"\\/bfnrt", Peek())) return Take(Peek());
     const std::optional<uint16_t> unit = TakeCodeUnit("u");
     if (!unit) return Expected("an escape such as \\n or \\u00e9 after the backslash");
@@ -242,30 +264,17 @@ class Scanner {
   absl::string_view text_;
   size_t at_ = 0;
   std::vector<absl::string_view> keys_;  // Of the open objects.
-  std::vector<absl::string_view> runs_;
+  std::vector<JsonRun> runs_;
+  std::vector<uint32_t> item_lines_;  // Of the run that is open.
+  uint32_t line_ = 1;
+  size_t escapes_ = 0;
+  bool has_unclear_keys_ = false;
   std::string problem_;
 };
-
-// With room for simdjson to read past the end, which saves its reader a copy.
-std::string Padded(absl::string_view before, absl::string_view text, absl::string_view after) {
-  std::string json;
-  json.reserve(before.size() + text.size() + after.size() + simdjson::SIMDJSON_PADDING);
-  absl::StrAppend(&json, before, text, after);
-  return json;
-}
 
 bool IsUtf8(absl::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
 
 }  // namespace
-
-bool LooksLikeJson(absl::string_view text) {
-  text = absl::StripLeadingAsciiWhitespace(text);
-  const size_t content = text.find_first_not_of("[ \t\r\n");
-  if (content == absl::string_view::npos) return !text.empty();
-  if (text[content] != '{') return content > 0;
-  const size_t key = text.find_first_not_of(" \t\r\n", content + 1);
-  return key == absl::string_view::npos || text[key] == '"' || text[key] == '}';
-}
 
 absl::StatusOr<std::vector<JsonValue>> SplitJson(absl::string_view text) {
   if (IsUtf8(text)) return Scanner(text).Values();
@@ -277,20 +286,26 @@ absl::StatusOr<std::vector<JsonValue>> SplitJson(absl::string_view text) {
   return ErrorAtLine(line, "invalid UTF-8; save the file as plain UTF-8 text");
 }
 
-absl::Status ForEachPart(const JsonValue& value,
-                         absl::FunctionRef<absl::Status(std::string json)> visit) {
-  if (value.runs.size() < 2) return visit(Padded("", value.text, ""));
-  const auto offset = [&value](const char* at) {
-    return static_cast<size_t>(at - value.text.data());
-  };
-  const absl::string_view before = value.text.substr(0, offset(value.runs.front().data()));
-  const absl::string_view after =
-      value.text.substr(offset(value.runs.back().data()) + value.runs.back().size());
-  if (before.size() + after.size() > kRunBytes) return visit(Padded("", value.text, ""));
-  for (const absl::string_view run : value.runs) {
-    KVERDICT_RETURN_IF_ERROR(visit(Padded(before, run, after)));
-  }
-  return absl::OkStatus();
+std::optional<LongList> SplitLongList(absl::string_view text) {
+  // Spares the scan of the runs that a caller has already cut.
+  constexpr size_t kLongBytes = 4 * kRunBytes;
+  return text.size() < kLongBytes ? std::nullopt : Scanner(text).OnlyList();
 }
 
-}  // namespace kverdict::cli
+absl::string_view JsonValue::before_runs() const {
+  return text.substr(0, static_cast<size_t>(runs.front().text.data() - text.data()));
+}
+
+absl::string_view JsonValue::after_runs() const {
+  const absl::string_view last = runs.back().text;
+  return text.substr(static_cast<size_t>(last.data() - text.data()) + last.size());
+}
+
+std::string Padded(absl::string_view before, absl::string_view text, absl::string_view after) {
+  std::string json;
+  json.reserve(before.size() + text.size() + after.size() + simdjson::SIMDJSON_PADDING);
+  absl::StrAppend(&json, before, text, after);
+  return json;
+}
+
+}  // namespace kverdict::kube
