@@ -224,8 +224,9 @@ void DefinePlugin(CLI::App& app, Invocation& given) {
   AddValue(app, "--as-group", "GROUP", cluster.as_groups, "As for kubectl")
       ->allow_extra_args(false);
   app.add_flag("--insecure-skip-tls-verify", cluster.insecure_skip_tls_verify, "As for kubectl");
-  AddValue(app, "--workload-kubeconfig", "FILE", cluster.workload_kubeconfig,
-           "The cluster that has the Nodes of Cluster API's Machines");
+  AddValue(app, "--workload-kubeconfig", "[CLUSTER=]FILE", cluster.workload_kubeconfigs,
+           "The cluster that has the Nodes and Pods of Cluster API's Machines; may be repeated")
+      ->allow_extra_args(false);
   AddValue(app, "-f,--filename", "PATH", given.explain.files,
            "Further objects that the cluster lacks, such as Recommendations or KRR's report");
   AddReportFlags(app, given.explain);

@@ -1,16 +1,40 @@
 #pragma once
 
-#include "absl/status/status.h"
+#include <deque>
+#include <string>
+
+#include "absl/status/statusor.h"
 #include "cli/evidence.h"
 #include "cli/options.h"
+#include "decisions/descriptor.h"
 #include "kverdict/v1/service.pb.h"
+#include "live/lister.h"
 #include "terminal/progress.h"
 
 namespace kverdict::cli {
 
-// Adds what the decisions in `filters` read from a live cluster, and narrows `filters` to the
-// namespace that it listed. A kind that the cluster forbids is a warning.
-absl::Status GatherCluster(const ClusterOptions& options, v1::DecideObjectsRequest& filters,
-                           Progress& progress, Evidence& evidence);
+// Adds a live cluster, and its workload clusters, to the evidence.
+class ClusterGatherer {
+ public:
+  ClusterGatherer(const ClusterOptions& options, Progress& progress, Evidence& evidence);
+
+  // Lists what the decisions in `filters` read, and narrows `filters` to the namespace that it
+  // listed. A kind that the cluster forbids is a warning.
+  absl::Status GatherSubjects(v1::DecideObjectsRequest& filters);
+
+ private:
+  absl::StatusOr<bool> ListFor(const decisions::Traits& decision);
+  absl::Status ListOnce(const kube::Kind& kind, absl::string_view namespace_name);
+  absl::Status ListWorkloadNodes(WorkloadCluster cluster);
+
+  const ClusterOptions& options_;
+  Progress& progress_;
+  Evidence& evidence_;
+  Lister lister_;
+  std::deque<Lister> workload_listers_;  // One for each of `evidence_.workloads`.
+  std::string scope_;                    // The subjects' namespace. Empty: all.
+  ObjectSet own_pods_;                   // With their DaemonSets, and the like.
+  bool trusts_nodes_ = true;
+};
 
 }  // namespace kverdict::cli

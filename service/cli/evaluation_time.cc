@@ -21,8 +21,10 @@ absl::Time WholeSecond(absl::Time time) { return absl::FromUnixSeconds(absl::ToU
 
 std::optional<absl::Time> NewestObservation(const Evidence& evidence) {
   std::optional<absl::Time> newest = evidence.dump.objects.newest_observation();
-  if (!evidence.workload_dump.has_value()) return newest;
-  return std::max(newest, evidence.workload_dump->objects.newest_observation());
+  for (const WorkloadSnapshot& workload : evidence.workloads) {
+    newest = std::max(newest, workload.snapshot.objects.newest_observation());
+  }
+  return newest;
 }
 
 absl::StatusOr<EvaluationTime> BaseTime(const NowFlag& flag, absl::Time clock, Evidence& evidence) {

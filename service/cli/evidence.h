@@ -3,27 +3,37 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "kverdict/objects.h"
+#include "live/workload_clusters.h"
 #include "values/finding.h"
 
 namespace kverdict::cli {
 
-// No object that is read now can record a later time. Clocks differ a little.
-inline absl::Time LatestPossibleTime() { return absl::Now() + absl::Minutes(5); }
-
-struct Dump {
+// Objects that are decided together.
+struct Snapshot {
   ObjectSet objects;
   bool nodes_complete = false;
 };
 
+// The Machines and what goes with them, with the Nodes and Pods of one workload cluster alone.
+struct WorkloadSnapshot {
+  WorkloadCluster cluster;
+  Snapshot snapshot;
+};
+
 struct Evidence {
-  Dump dump;
-  // The same objects, but with a workload cluster's Nodes in place of the cluster's own. If it is
-  // there, the answers for Cluster API's subjects come from it. Two clusters' Nodes never mix.
-  std::optional<Dump> workload_dump;
+  Snapshot dump;
+
+  // The rest of a live cluster's evidence is kept apart, so that two clusters' objects never mix,
+  // and what is listed only to name a cause reaches no workload's sizing.
+  std::vector<WorkloadSnapshot> workloads;
+  // The like for Machines whose Nodes are in the cluster itself, if a cause needs more than `dump`.
+  std::optional<Snapshot> own_machines;
+  // What was listed of the cluster itself for those causes.
+  ObjectSet companions;
 
   // About files and clusters. Those about objects come from the ObjectSet.
   Findings warnings;

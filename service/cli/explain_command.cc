@@ -1,10 +1,9 @@
 #include <unistd.h>
 
-#include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "cli/cluster_evidence.h"
@@ -14,6 +13,7 @@
 #include "cli/fail_on.h"
 #include "cli/file_evidence.h"
 #include "cli/names.h"
+#include "cli/snapshots.h"
 #include "objects/input_warnings.h"
 #include "objects/rules.h"
 #include "report/formats.h"
@@ -90,8 +90,10 @@ class Explanation {
   absl::Status GatherAndDecide() {
     Progress progress;
     KVERDICT_RETURN_IF_ERROR(GatherFiles(options_.files, progress, evidence_));
+    std::optional<ClusterGatherer> gatherer;
     if (cluster_ != nullptr) {
-      KVERDICT_RETURN_IF_ERROR(GatherCluster(*cluster_, request_, progress, evidence_));
+      gatherer.emplace(*cluster_, progress, evidence_);
+      KVERDICT_RETURN_IF_ERROR(gatherer->GatherSubjects(request_));
     } else if (options_.nodes_complete) {
       TrustNodesUnlessInDoubt();
     }
@@ -101,10 +103,7 @@ class Explanation {
     SetTimestamp(time_.time, *request_.mutable_now());
 
     progress.Set("deciding");
-    KVERDICT_RETURN_IF_ERROR(Decide(evidence_.dump, response_));
-    if (evidence_.workload_dump.has_value()) {
-      KVERDICT_RETURN_IF_ERROR(DecideClusterApi(*evidence_.workload_dump));
-    }
+    KVERDICT_RETURN_IF_ERROR(Decide());
     kube::InputWarnings capped;
     for (const v1::Finding& warning : evidence_.warnings) capped.Add(warning);
     for (v1::Finding& warning : capped.All()) *response_.add_warnings() = std::move(warning);
@@ -119,23 +118,14 @@ class Explanation {
                "it may have held a Node.");
   }
 
-  absl::Status Decide(const Dump& dump, v1::DecideObjectsResponse& response) {
-    request_.set_nodes_complete(dump.nodes_complete);
-    absl::Status status = decider_.Decide(dump.objects, request_, response);
+  absl::Status Decide() {
+    const auto decide = [this](const ObjectSet& objects, const v1::DecideObjectsRequest& request,
+                               v1::DecideObjectsResponse& response) {
+      return decider_.Decide(objects, request, response);
+    };
+    absl::Status status = DecideSnapshots(evidence_, request_, decide, response_);
     if (options_.remote.server.empty() || !IsAnswer(status)) return status;
     return {status.code(), absl::StrCat("the server refused the dump: ", status.message())};
-  }
-
-  // The two dumps differ only in their Nodes, so they have the same subjects in the same order.
-  absl::Status DecideClusterApi(const Dump& workload_dump) {
-    v1::DecideObjectsResponse other;
-    KVERDICT_RETURN_IF_ERROR(Decide(workload_dump, other));
-    for (int i = 0; i < std::min(other.results_size(), response_.results_size()); ++i) {
-      if (absl::StartsWith(other.results(i).subject().api_version(), "cluster.x-k8s.io/")) {
-        response_.mutable_results(i)->Swap(other.mutable_results(i));
-      }
-    }
-    return absl::OkStatus();
   }
 
   absl::Status Print() const {
@@ -145,8 +135,11 @@ class Explanation {
                                            .objects = evidence_.dump.objects.KindCounts(),
                                            .filters = request_,
                                            .verbose = options_.verbose};
-    if (evidence_.workload_dump.has_value()) {
-      circumstances.workload_objects = evidence_.workload_dump->objects.KindCounts();
+    circumstances.sources = &evidence_.dump.objects;
+    circumstances.hints = WorkloadHints(evidence_, response_);
+    for (const WorkloadSnapshot& workload : evidence_.workloads) {
+      circumstances.workload_objects.push_back(
+          {workload.cluster.name, workload.snapshot.objects.KindCounts()});
     }
     const report::Report built = BuildReport(response_, circumstances, format_.for_people);
     const absl::StatusOr<std::string> text = format_.render(built, Terminal::Of(STDOUT_FILENO));

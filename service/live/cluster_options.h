@@ -11,7 +11,7 @@ struct ClusterOptions {
   bool all_namespaces = false;
   std::string context;
   std::string kubeconfig;
-  std::string workload_kubeconfig;
+  std::vector<std::string> workload_kubeconfigs;  // Each FILE or CLUSTER=FILE.
   std::string request_timeout;
   std::string cluster;
   std::string user;

@@ -38,9 +38,9 @@ Kubectl Kubectl::ForCluster(const ClusterOptions& options) {
   return kubectl;
 }
 
-Kubectl Kubectl::ForWorkloadCluster(const ClusterOptions& options) {
+Kubectl Kubectl::ForWorkloadCluster(const ClusterOptions& options, const std::string& kubeconfig) {
   Kubectl kubectl;
-  kubectl.AddFlag("--kubeconfig", options.workload_kubeconfig);
+  kubectl.AddFlag("--kubeconfig", kubeconfig);
   kubectl.AddFlag("--request-timeout", options.request_timeout);
   return kubectl;
 }
@@ -90,13 +90,15 @@ std::string Kubectl::DefaultNamespace() const {
   return name.empty() ? "default" : std::string(name);
 }
 
-absl::StatusOr<Buffer> Kubectl::List(const ObjectKind& kind,
-                                     absl::string_view namespace_name) const {
+absl::StatusOr<Buffer> Kubectl::List(const ObjectKind& kind, absl::string_view namespace_name,
+                                     const ListFilter& filter) const {
   std::vector<std::string> arguments = {"get", ResourceName(kind), "--output=json"};
   if (kind.namespaced) {
     arguments.push_back(namespace_name.empty() ? "--all-namespaces"
                                                : absl::StrCat("--namespace=", namespace_name));
   }
+  if (!filter.fields.empty()) arguments.push_back("--field-selector=" + filter.fields);
+  if (!filter.labels.empty()) arguments.push_back("--selector=" + filter.labels);
   absl::StatusOr<Finished> finished = Run(std::move(arguments), Diagnostics::kCaptured);
   if (!finished.ok()) return finished.status();
   if (finished->succeeded) return std::move(finished->output);

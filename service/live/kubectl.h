@@ -16,12 +16,18 @@ namespace kverdict::cli {
 // As kubectl takes it: `nodes`, `machines.cluster.x-k8s.io`.
 std::string ResourceName(const ObjectKind& kind);
 
+// Narrows a list, in kubectl's notation. Empty: all.
+struct ListFilter {
+  std::string fields = {};
+  std::string labels = {};
+};
+
 class Kubectl {
  public:
   static Kubectl ForCluster(const ClusterOptions& options);
   // Takes none of the flags that choose a cluster, an identity or what to trust: those were given
   // for the other cluster.
-  static Kubectl ForWorkloadCluster(const ClusterOptions& options);
+  static Kubectl ForWorkloadCluster(const ClusterOptions& options, const std::string& kubeconfig);
 
   struct Served {
     std::vector<ObjectKind> kinds;
@@ -36,7 +42,8 @@ class Kubectl {
 
   // As JSON; an empty namespace is all. PERMISSION_DENIED if the server answered, but not with the
   // list.
-  absl::StatusOr<Buffer> List(const ObjectKind& kind, absl::string_view namespace_name) const;
+  absl::StatusOr<Buffer> List(const ObjectKind& kind, absl::string_view namespace_name,
+                              const ListFilter& filter = {}) const;
 
  private:
   Kubectl();

@@ -105,10 +105,11 @@ std::vector<std::string> ObjectsRead(const Circumstances& circumstances) {
         !counted.kind.group.empty() && std::ranges::count_if(counts, namesake) > 1;
     parts.push_back(CountText(counted) + (ambiguous ? " of " + counted.kind.group : ""));
   }
-  if (circumstances.workload_objects.has_value()) {
-    for (const KindCount& counted : *circumstances.workload_objects) {
+  for (const WorkloadObjects& workload : circumstances.workload_objects) {
+    for (const KindCount& counted : workload.counts) {
       if (counted.kind.kind != "Node" || !IsRead(counted)) continue;
-      parts.push_back(absl::StrCat(CountText(counted), " of the workload cluster"));
+      parts.push_back(absl::StrCat(CountText(counted), " of the workload cluster",
+                                   workload.cluster.empty() ? "" : " ", workload.cluster));
     }
   }
   if (parts.empty()) parts.emplace_back("no object that a decision reads");

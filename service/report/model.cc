@@ -83,6 +83,8 @@ void AddSection(const decisions::Descriptor& decision, Report& report) {
     const bool among_machines = row.result->has_machine_phase() && subject.kind() != "Machine";
     if (traits.shows_kinds || among_machines) absl::StrAppend(&row.name, subject.kind(), "/");
     row.name += subject.name();
+    const ObjectSet* sources = report.circumstances->sources;
+    if (sources != nullptr) row.source = sources->SourceOf(subject);
   }
   std::ranges::stable_sort(section.rows, {}, StandingOf);
   const absl::string_view only = section.shows_namespaces ? "" : *namespaces.begin();
@@ -106,22 +108,6 @@ void AddFetchSteps(Report& report) {
   }
 }
 
-void HintAtWorkloadCluster(Report& report) {
-  const Circumstances& run = *report.circumstances;
-  const auto lacks_nodes = [](const v1::DecisionResult& result) {
-    return absl::StartsWith(result.subject().api_version(), "cluster.x-k8s.io/") &&
-           (LacksEvidence(result.error()) || result.remediation().advisory());
-  };
-  const auto& results = report.response->results();
-  if (run.live_scope.empty() || run.workload_objects.has_value() ||
-      std::none_of(results.begin(), results.end(), lacks_nodes)) {
-    return;
-  }
-  report.hints.push_back({"Hint",
-                          "Cluster API's Nodes are in the workload cluster. To read them, add "
-                          "--workload-kubeconfig FILE."});
-}
-
 }  // namespace
 
 std::string PlaceOf(const v1::Command& command) {
@@ -143,7 +129,7 @@ Report BuildReport(const v1::DecideObjectsResponse& response, const Circumstance
   for (const v1::Finding& warning : response.warnings()) {
     report.warnings.push_back(decisions::NoteOf(warning));
   }
-  HintAtWorkloadCluster(report);
+  report.hints = circumstances.hints;
   if (response.results().empty()) report.emptiness = ExplainEmptiness(circumstances);
   return report;
 }

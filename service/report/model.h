@@ -18,16 +18,23 @@ namespace kverdict::report {
 using decisions::Cell;
 using decisions::Note;
 
+// What was decided with one workload cluster's Nodes.
+struct WorkloadObjects {
+  std::string cluster;  // Empty if it was given without a name.
+  std::vector<KindCount> counts;
+};
+
 // What is known about a run besides its answer.
 struct Circumstances {
   absl::Time time;
   std::string time_source;  // In words: "system clock".
   std::string live_scope;   // Of a live cluster: "namespace shop". Empty for files.
   std::vector<KindCount> objects;
-  // What was read from a workload cluster, if one was given.
-  std::optional<std::vector<KindCount>> workload_objects;
+  std::vector<WorkloadObjects> workload_objects = {};
   v1::DecideObjectsRequest filters;
   bool verbose = false;
+  const ObjectSet* sources = nullptr;  // Knows where each subject was read.
+  std::vector<Note> hints = {};        // On how it was run.
 };
 
 // One subject.
@@ -36,6 +43,7 @@ struct Row {
   std::string name;       // With its namespace and kind where its section needs them.
   v1::Severity severity;  // The worst of its findings. An error if it has no answer.
   decisions::Summary summary;
+  std::optional<v1::SourceLocation> source = {};
 };
 
 // The subjects of one decision: those without an answer, those to look at, then the rest.

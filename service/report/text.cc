@@ -63,7 +63,7 @@ absl::StatusOr<std::string> RenderText(const Report& report, const Terminal& ter
   for (const Section& section : report.sections) {
     absl::StrAppend(&out, "\n",
                     terminal.Paragraph(0, section.title + ":", Ink::kBold, section.tally),
-                    RenderTable(section, terminal));
+                    RenderTable(section, report.circumstances->verbose, terminal));
   }
   if (report.totals.has_value()) out += RenderTotals(*report.totals, terminal);
   return out + FetchSteps(report, terminal);

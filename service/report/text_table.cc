@@ -92,9 +92,21 @@ std::string RenderRow(const Row& row, const Section& section, const Layout& layo
   return out;
 }
 
+bool IsInvalid(const Row& row) {
+  return row.result->error().code() == static_cast<int>(absl::StatusCode::kInvalidArgument);
+}
+
+// As compilers write it, on one line, so that terminals and editors can follow it.
+std::string RenderSource(const Row& row, const Terminal& terminal) {
+  if (!row.source.has_value()) return "";
+  std::string place = row.source->file();
+  if (row.source->line() > 0) absl::StrAppend(&place, ":", row.source->line());
+  return terminal.List(kNoteIndent, "Source:", {place});
+}
+
 }  // namespace
 
-std::string RenderTable(const Section& section, const Terminal& terminal) {
+std::string RenderTable(const Section& section, bool verbose, const Terminal& terminal) {
   const Layout layout = Fit(section, terminal.width);
   std::vector<Cell> headings;
   headings.reserve(section.decision->headings.size());
@@ -104,6 +116,7 @@ std::string RenderTable(const Section& section, const Terminal& terminal) {
   std::string out = RenderLine(NameHeading(section), headings, Ink::kBold, layout, terminal);
   for (const Row& row : section.rows) {
     out += RenderRow(row, section, layout, terminal);
+    if (verbose || IsInvalid(row)) out += RenderSource(row, terminal);
     if (!row.summary.notes.empty() && &row != &section.rows.back()) out += '\n';
   }
   return out;

@@ -9,6 +9,6 @@ namespace kverdict::report {
 
 // Aligned columns, with notes under a row. Nothing is ever cut. To fit the terminal, the last
 // column moves under its row, then the gaps narrow, and last a long name gets a line of its own.
-std::string RenderTable(const Section& section, const Terminal& terminal);
+std::string RenderTable(const Section& section, bool verbose, const Terminal& terminal);
 
 }  // namespace kverdict::report
