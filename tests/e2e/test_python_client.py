@@ -156,6 +156,19 @@ def test_filters_and_time_reach_the_server(client):
     assert client.decide_objects([]).results == []
 
 
+def test_further_subjects_and_the_policy_review_are_given_on_request(client):
+    short = manifest("cluster.x-k8s.io/v1beta2", "MachineSet", "short", "fleet")
+    short |= {"spec": {"replicas": 2}, "status": {"replicas": 1}}
+    assert client.decide_objects([short]).results == []
+    (result,) = client.decide_objects([short], all_subjects=True).results
+    assert result.machine_phase.findings
+
+    check = manifest("machine.openshift.io/v1beta1", "MachineHealthCheck", "bare", "fleet")
+    check["spec"] = {"selector": {}}
+    (result,) = client.decide_objects([check], decisions=[v1.DECISION_POLICY]).results
+    assert [finding.rule for finding in result.policy_review.findings] == ["policy.invalid"]
+
+
 def test_nodes_complete_reaches_the_server(client):
     spec = {"selector": {}, "unhealthyConditions": [], "maxUnhealthy": "100%"}
     check = manifest(

@@ -30,12 +30,15 @@ type Query struct {
 	// whose Node is absent is unhealthy at once. List the Nodes after the Machines, and not from a
 	// cache, which may not yet hold a new Machine's Node.
 	NodesComplete bool
-	// Decisions are the questions to answer. Empty: all.
+	// Decisions are the questions to answer. Empty: all but the policy review.
 	Decisions []kverdictv1.Decision
 	// Namespaces are those of the subjects. Empty: all.
 	Namespaces []string
 	// Names are those of the subjects. Empty: all.
 	Names []string
+	// AllSubjects also decides the kinds that are passed over by default, such as a MachineSet that
+	// is short of replicas. Later releases may add to them.
+	AllSubjects bool
 }
 
 // An Answer holds all that [Client.DecideObjects] decided.
@@ -100,7 +103,8 @@ func split(query Query, documents []string) []*kverdictv1.DecideObjectsRequest {
 	count := new(int64(len(documents)))
 	last := &kverdictv1.DecideObjectsRequest{
 		NodesComplete: query.NodesComplete, Decisions: query.Decisions,
-		Namespaces: query.Namespaces, Names: query.Names, DocumentCount: count,
+		Namespaces: query.Namespaces, Names: query.Names, AllSubjects: query.AllSubjects,
+		DocumentCount: count,
 	}
 	if !query.Now.IsZero() {
 		last.Now = timestamppb.New(query.Now)

@@ -89,6 +89,11 @@ func (r Result) Restrictions() (*kverdictv1.ExplainRestrictionsResponse, error) 
 	return decided(r, r.message.GetRestrictions())
 }
 
+// PolicyReview returns the review of a health check, a topology or a pool.
+func (r Result) PolicyReview() (*kverdictv1.PolicyReview, error) {
+	return decided(r, r.message.GetPolicyReview())
+}
+
 func decided[Response any](r Result, response *Response) (*Response, error) {
 	if err := r.Err(); err != nil {
 		return nil, err

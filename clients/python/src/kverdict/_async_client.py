@@ -111,12 +111,13 @@ class AsyncClient:
         decisions: Iterable["v1.Decision.ValueType"] = (),
         namespaces: Iterable[str] = (),
         names: Iterable[str] = (),
+        all_subjects: bool = False,
         timeout: float | None = None,
         metadata: Metadata = (),
     ) -> Decisions:
         """As `Client.decide_objects`. Encodes in a thread: do not change the objects meanwhile."""
         messages = await asyncio.to_thread(
-            _requests.dump, objects, now, nodes_complete, decisions, namespaces, names
+            _requests.dump, objects, now, nodes_complete, decisions, namespaces, names, all_subjects
         )
         seconds = _channel.seconds(timeout, self._timeout, _channel.DUMP_SECONDS)
         call = DumpCall(self._dumps, messages, seconds, metadata)

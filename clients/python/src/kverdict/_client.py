@@ -116,6 +116,7 @@ class Client:
         decisions: Iterable["v1.Decision.ValueType"] = (),
         namespaces: Iterable[str] = (),
         names: Iterable[str] = (),
+        all_subjects: bool = False,
         timeout: float | None = None,
         metadata: Metadata = (),
     ) -> Decisions:
@@ -126,14 +127,17 @@ class Client:
                 of any depth. `managedFields` and the last-applied annotation are left out.
             now: The evaluation time, with a time zone. None: the server's clock.
             nodes_complete: Every Node of the cluster is there, so an absent one has been deleted.
-            decisions: Make only these. Empty: all.
+            decisions: Make only these. Empty: all but the policy review.
             namespaces: Decide only subjects in these. Empty: all.
             names: Decide only subjects with these names. Empty: all.
+            all_subjects: Also decide the kinds that are passed over by default.
 
         Raises:
             ValueError: An object is a Secret, or its kind cannot be told. Nothing was sent.
         """
-        messages = _requests.dump(objects, now, nodes_complete, decisions, namespaces, names)
+        messages = _requests.dump(
+            objects, now, nodes_complete, decisions, namespaces, names, all_subjects
+        )
         seconds = _channel.seconds(timeout, self._timeout, _channel.DUMP_SECONDS)
         return DumpCall(self._dumps, messages, seconds, metadata).run()
 

@@ -41,12 +41,17 @@ def dump(
     decisions: Iterable["v1.Decision.ValueType"],
     namespaces: Iterable[str],
     names: Iterable[str],
+    all_subjects: bool,
 ) -> list[v1.DecideObjectsRequest]:
     """Returns the whole stream at once, so that a refused object means that nothing is sent."""
     if isinstance(namespaces, str) or isinstance(names, str):
         raise TypeError("namespaces and names take a list of strings, not a string")
     first = v1.DecideObjectsRequest(
-        nodes_complete=nodes_complete, decisions=decisions, namespaces=namespaces, names=names
+        nodes_complete=nodes_complete,
+        decisions=decisions,
+        namespaces=namespaces,
+        names=names,
+        all_subjects=all_subjects,
     )
     if now is not None:
         if now.utcoffset() is None:

@@ -60,6 +60,10 @@ class Result:
     def restrictions(self) -> v1.ExplainRestrictionsResponse:
         return self._holding("restrictions").restrictions
 
+    @property
+    def policy_review(self) -> v1.PolicyReview:
+        return self._holding("policy_review").policy_review
+
     def _holding(self, answer: str) -> v1.DecisionResult:
         if error := self.error:
             raise error

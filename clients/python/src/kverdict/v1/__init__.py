@@ -4,6 +4,7 @@
 from kverdict.v1.common_pb2 import *
 from kverdict.v1.mcm_pb2 import *
 from kverdict.v1.phase_pb2 import *
+from kverdict.v1.policy_pb2 import *
 from kverdict.v1.remediation_pb2 import *
 from kverdict.v1.restrictions_pb2 import *
 from kverdict.v1.service_pb2 import *
