@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import dataclasses
 import fnmatch
 import json
 import signal
@@ -13,7 +14,7 @@ from .processes import LOAD_CORE, SERVER_CORE, BenchError
 from .program_rows import ProgramRows
 from .server_rows import ServerRows
 from .setting import Setting
-from .table import Row
+from .table import Row, Target
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -23,9 +24,16 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--seconds", type=float, default=1, help="of load in one round of a row")
     parser.add_argument("--quick", action="store_true", help="only show that everything runs")
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        help="another build, to measure the named rows on in the same rounds",
+    )
     arguments = parser.parse_intermixed_args()
     if arguments.rounds < 1 or not 0 < arguments.seconds <= 60:
         parser.error("--rounds must be at least 1, and --seconds above 0 and at most 60")
+    if arguments.baseline and not arguments.rows:
+        parser.error("--baseline needs the names of rows that both builds can run")
     if arguments.quick:
         arguments.rounds, arguments.seconds = 1, 0.1
     return arguments
@@ -46,8 +54,29 @@ def select(rows: list[Row], patterns: list[str]) -> list[Row]:
     return [row for row in rows if row in wanted]
 
 
+def rows_of(setting: Setting) -> list[Row]:
+    return [*ServerRows(setting).all(), *ProgramRows(setting).all()]
+
+
+def beside_baseline(rows: list[Row], baseline: list[Row], patterns: list[str]) -> list[Row]:
+    """Each row that was asked for comes right after its twin, so that both meet the same noise."""
+    twins = {row.name: Row(f"{row.name} (baseline)", row.measure) for row in baseline}
+    paired = []
+    for row in rows:
+        if any(fnmatch.fnmatch(row.name, pattern) for pattern in patterns):
+            column = "memory" if row.name.startswith("memory/") else "CPU"
+            column = "p99" if row.name.startswith("half-load/") else column
+            row.targets.append(Target(column, "{}× the baseline", twins[row.name], at_most=1.1))
+            paired.append(twins[row.name])
+        paired.append(row)
+    return paired
+
+
 def run(arguments: argparse.Namespace, setting: Setting) -> None:
-    rows = select([*ServerRows(setting).all(), *ProgramRows(setting).all()], arguments.rows)
+    rows = select(rows_of(setting), arguments.rows)
+    if arguments.baseline:
+        older = dataclasses.replace(setting, build=arguments.baseline.resolve())
+        rows = beside_baseline(rows, rows_of(older), arguments.rows)
     for number in range(1, arguments.rounds + 1):
         print(f"round {number} of {arguments.rounds}", file=sys.stderr)
         for row in rows:
