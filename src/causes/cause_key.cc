@@ -62,8 +62,13 @@ std::string CauseKey(const v1::Finding& finding, absl::string_view subject_name)
   }
   std::vector<absl::string_view> own_names = {subject_name};
   const bool about_own = id == rule::kInfrastructure.id || id == rule::kBootstrap.id;
+  // One budget holds another Pod on each Node.
+  const bool by_budget = absl::StartsWith(id, "drain.") && !finding.related_objects().empty() &&
+                         finding.related_objects(0).kind() == "PodDisruptionBudget";
   for (const v1::ObjectReference& object : finding.related_objects()) {
-    if (about_own || object.kind() == "Node") own_names.emplace_back(object.name());
+    if (about_own || object.kind() == "Node" || (by_budget && object.kind() == "Pod")) {
+      own_names.emplace_back(object.name());
+    }
   }
   return absl::StrCat(id, " ", Blanked(finding.message(), own_names));
 }
