@@ -133,5 +133,5 @@ def test_the_guide_leads_to_a_commit(cluster, binary, shop, tmp_path, source, cp
     assert re.search(rf"^- +cpu: 500m$.*^\+ +cpu: {cpu}$", shell(review, status=1), re.M | re.S)
     shell(commit)
     assert shell("git status --porcelain") == ""
-    assert f"cpu: {cpu}" in shell("git show HEAD:sizes-1/shop_deployment_web.yaml")
+    assert f'cpu: "{cpu}"' in shell("git show HEAD:sizes-1/shop_deployment_web.yaml")
     shell("kubectl apply -k . --dry-run=server")
