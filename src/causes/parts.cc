@@ -3,6 +3,7 @@
 #include "causes/drain/part.h"
 #include "causes/gardener/part.h"
 #include "causes/machine/part.h"
+#include "causes/owner/part.h"
 #include "causes/part.h"
 #include "causes/replicas/part.h"
 
@@ -10,10 +11,7 @@ namespace kverdict::causes {
 
 absl::Span<const Part> Parts() {
   static const auto* const kParts = new std::vector<Part>{
-      DrainPart(),
-      MachinePart(),
-      GardenerPart(),
-      ReplicasPart(),
+      OwnerPart(), DrainPart(), MachinePart(), GardenerPart(), ReplicasPart(),
   };
   return *kParts;
 }
