@@ -21,6 +21,8 @@ dependencies:
   - openssl
   - zlib
   - libutf8proc
+  - libxslt
+  - libxml2-devel
   # Tests, benchmarks and packaging
   - gtest
   - gmock
