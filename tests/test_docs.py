@@ -89,6 +89,18 @@ def test_the_pages_that_the_source_names_exist():
     assert {page for page in named if not (ROOT / page).exists()} == set()
 
 
+def test_the_files_that_the_architecture_names_exist():
+    page = (ROOT / "docs/architecture.md").read_text()
+    named = set(re.findall(r"`([\w/]+\.(?:cc|h|py|go|proto|cmake))`", page))
+    files = [
+        str(path)
+        for folder in ("proto", "src", "service", "clients", "cmake", "tests")
+        for path in (ROOT / folder).rglob("*.*")
+    ]
+    assert named
+    assert {name for name in named if not any(f.endswith(f"/{name}") for f in files)} == set()
+
+
 def test_every_example_is_shown_in_the_manual():
     commands = " ".join(shown.values[0] for shown in shown_commands())
     assert {path.name for path in (ROOT / "examples").iterdir()} == set(RPCS)
