@@ -11,6 +11,7 @@
 #include "decisions/summary.h"
 #include "kverdict/objects.h"
 #include "kverdict/v1/service.pb.h"
+#include "report/comparison/model.h"
 #include "report/sizing/totals.h"
 
 namespace kverdict::report {
@@ -102,6 +103,8 @@ struct Report {
   std::vector<Note> warnings;  // About the input.
   std::vector<Note> hints;
   std::optional<Emptiness> emptiness;
+  // Of what-if and diff. A renderer shows it in place of the stories, the sections and `response`.
+  const Comparison* comparison = nullptr;
 };
 
 // Where a command is run: "in the workload cluster prod". Empty for the subject's own cluster.
