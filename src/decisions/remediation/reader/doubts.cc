@@ -12,10 +12,12 @@
 #include "absl/strings/str_cat.h"
 #include "decisions/remediation/core/evaluate.h"
 #include "decisions/remediation/reader/api.h"
+#include "decisions/remediation/reader/gaps.h"
 #include "decisions/remediation/reader/reported.h"
 #include "decisions/remediation/reader/withhold.h"
 #include "decisions/remediation/rules.h"
 #include "objects/rules.h"
+#include "values/finding.h"
 #include "values/text.h"
 
 namespace kverdict::kube::remediation {
@@ -31,6 +33,17 @@ bool HasReadyCondition(const Object& node) {
                         [](const Json& condition) { return condition["type"].text() == "Ready"; });
 }
 
+// A doubt, with the command that settles it if its remedy does not have one.
+struct Concern {
+  Doubt doubt;
+  std::optional<v1::Command> command = {};
+};
+
+// After the finding about it has been added.
+void SuggestCommand(const Concern& concern, Answer& answer) {
+  if (concern.command) Suggest(*answer.mutable_findings()->rbegin(), *concern.command);
+}
+
 class Scales {
  public:
   Scales(const Index& index, const ClusterNodes& nodes, const HealthCheck& check,
@@ -44,34 +57,35 @@ class Scales {
                                       [](const auto& each) { return each.type() == "Ready"; })) {}
 
   // The first doubt that could change an action, other than the one that the status raises.
-  std::optional<Doubt> Decisive(Objects machines) {
-    if (std::optional<Doubt> doubt = OfTargets(machines)) return doubt;
+  std::optional<Concern> Decisive(Objects machines) {
+    if (std::optional<Concern> doubt = OfTargets(machines)) return doubt;
     if (!acts_) return std::nullopt;
-    if (std::optional<Doubt> doubt = OfSettings()) return doubt;
+    if (std::optional<Concern> doubt = OfSettings()) return doubt;
     const Doubt* lack = doubts().MayLack(MachineKind(check_.object->group), namespace_name());
     if (lack == nullptr) return std::nullopt;
     // What could have held anything held no more Machines than the controller has counted.
     const bool counted = lack->kind.empty() && ExpectedMachines(*check_.object) > 0;
-    return Closes(counted ? Unseen() : kAnyNumber, maybe_worse_) ? std::optional(*lack)
+    return Closes(counted ? Unseen() : kAnyNumber, maybe_worse_) ? std::optional(Concern{*lack})
                                                                  : std::nullopt;
   }
 
-  std::optional<Doubt> OfStatus() const {
+  std::optional<Concern> OfStatus() const {
     if (!acts_ || Unseen() == 0 || !Closes(Unseen(), maybe_worse_)) return std::nullopt;
-    return Doubt{
-        .reason = absl::StrCat("the health check's status expects ", Counted(Unseen(), "machine"),
-                               " more than the input has, enough to close the gate if unhealthy"),
-        .remedy = absl::StrCat("After a scale-down, ask again once the status is written. "
-                               "Otherwise add every Machine: ",
-                               FetchMachines())};
+    return Concern{
+        {.reason = absl::StrCat("the health check's status expects ", Counted(Unseen(), "machine"),
+                                " more than the input has, enough to close the gate if unhealthy"),
+         .remedy = "After a scale-down, ask again once the status is written. Otherwise add every "
+                   "Machine."},
+        FetchMachines()};
   }
 
  private:
   const Doubts& doubts() const { return index_.doubts(); }
   absl::string_view namespace_name() const { return check_.object->namespace_name; }
 
-  std::string FetchMachines() const {
-    return KubectlGet({MachineKind(check_.object->group)}, NamespaceOrDefault(namespace_name()));
+  v1::Command FetchMachines() const {
+    return MakeCommand(
+        KubectlGet({MachineKind(check_.object->group)}, NamespaceOrDefault(namespace_name())));
   }
 
   int32_t Unseen() const {
@@ -92,16 +106,16 @@ class Scales {
     return !core::Evaluate(check_.policy, request, gate).ok() || !gate.allowed();
   }
 
-  std::optional<Doubt> OfTargets(Objects machines) {
+  std::optional<Concern> OfTargets(Objects machines) {
     absl::flat_hash_map<absl::string_view, const Object*> by_name;
     for (const Object* machine : machines) by_name.emplace(Echo(machine->name), machine);
-    std::optional<Doubt> first;
+    std::optional<Concern> first;
     int32_t maybe_better = 0;
     for (const v1::RemediationVerdict& verdict : answer_.machines()) {
       const bool unhealthy = verdict.health() == v1::MACHINE_HEALTH_UNHEALTHY;
       const auto machine = by_name.find(verdict.name());
       if (machine == by_name.end() || (!acts_ && !unhealthy)) continue;
-      std::optional<Doubt> doubt = OfTarget(*machine->second, verdict);
+      std::optional<Concern> doubt = OfTarget(*machine->second, verdict);
       if (!doubt) continue;
       if (Acts(verdict) || (unhealthy && !acts_ && !answer_.allowed())) return doubt;
       ++(verdict.health() == v1::MACHINE_HEALTH_HEALTHY ? maybe_worse_ : maybe_better);
@@ -112,8 +126,8 @@ class Scales {
     return matters ? first : std::nullopt;
   }
 
-  std::optional<Doubt> OfTarget(const Object& machine, const v1::RemediationVerdict& verdict) {
-    if (const Doubt* doubt = doubts().About(machine)) return *doubt;
+  std::optional<Concern> OfTarget(const Object& machine, const v1::RemediationVerdict& verdict) {
+    if (const Doubt* doubt = doubts().About(machine)) return Concern{*doubt};
     const Doubt* lack = nullptr;
     if (verdict.action() == v1::REMEDIATION_ACTION_CREATE_EXTERNAL_REQUEST) {
       lack = doubts().MayLack(check_.external_request_kind, namespace_name());
@@ -121,51 +135,52 @@ class Scales {
     if (lack == nullptr && verdict.rule() == rules::remediation::kNodeDeleted.id) {
       lack = doubts().MayLack(kNode);
     }
-    if (lack != nullptr) return *lack;
+    if (lack != nullptr) return Concern{*lack};
     const absl::string_view node_name = machine.json["status"]["nodeRef"]["name"].text();
     if (node_name.empty()) return OfUnjoined(machine, verdict);
     const auto lookup = nodes_.Find(node_name, machine.json["spec"]["providerID"].text());
     return lookup.ok() && lookup->node != nullptr ? OfNode(*lookup->node, verdict) : std::nullopt;
   }
 
-  std::optional<Doubt> OfUnjoined(const Object& machine,
-                                  const v1::RemediationVerdict& verdict) const {
+  std::optional<Concern> OfUnjoined(const Object& machine,
+                                    const v1::RemediationVerdict& verdict) const {
     if (verdict.rule() != rules::remediation::kStartupTimeout.id &&
         verdict.rule() != rules::remediation::kNotStarted.id) {
       return std::nullopt;
     }
     const Object* node = nodes_.UnlinkedNodeOf(machine);
     if (node == nullptr) return std::nullopt;
-    return Doubt{
-        .reason = absl::StrCat(machine.Describe(), " has no status.nodeRef, although its ",
-                               node->Describe(), " is in the input"),
-        .remedy = absl::StrCat("If a fresh export lacks it too, read the log of the controller "
-                               "that links Machines to Nodes: ",
-                               FetchMachines())};
+    return Concern{
+        {.reason = absl::StrCat(machine.Describe(), " has no status.nodeRef, although its ",
+                                node->Describe(), " is in the input"),
+         .remedy = "If a fresh export lacks it too, read the log of the controller that links "
+                   "Machines to Nodes."},
+        FetchMachines()};
   }
 
-  std::optional<Doubt> OfNode(const Object& node, const v1::RemediationVerdict& verdict) {
-    if (const Doubt* doubt = doubts().About(node)) return *doubt;
+  std::optional<Concern> OfNode(const Object& node, const v1::RemediationVerdict& verdict) {
+    if (const Doubt* doubt = doubts().About(node)) return Concern{*doubt};
     if (!watches_ready_ || verdict.health() != v1::MACHINE_HEALTH_HEALTHY) return std::nullopt;
     const auto [has_ready, added] = has_ready_.try_emplace(&node);
     if (added) has_ready->second = HasReadyCondition(node);
     if (has_ready->second) return std::nullopt;
-    return Doubt{.reason = absl::StrCat(node.Describe(),
-                                        " lacks the Ready condition that every kubelet reports"),
-                 .remedy = absl::StrCat("Export the Nodes again: ", KubectlGet({kNode}))};
+    return Concern{{.reason = absl::StrCat(node.Describe(),
+                                           " lacks the Ready condition that every kubelet reports"),
+                    .remedy = "Export the Nodes again."},
+                   FetchNodes(check_)};
   }
 
-  std::optional<Doubt> OfSettings() const {
-    if (const Doubt* doubt = doubts().About(*check_.object)) return *doubt;
+  std::optional<Concern> OfSettings() const {
+    if (const Doubt* doubt = doubts().About(*check_.object)) return Concern{*doubt};
     if (const Object* cluster = index_.Find(kCluster, namespace_name(), check_.cluster_name)) {
-      if (const Doubt* doubt = doubts().About(*cluster)) return *doubt;
+      if (const Doubt* doubt = doubts().About(*cluster)) return Concern{*doubt};
     }
     // An unknown trigger may close the gate outright; an unknown check, by failing more machines.
     const bool could_close = Closes(0, answer_.status().current_healthy());
     for (const std::string& path : UnknownFields(*check_.object)) {
       if (!could_close && absl::StartsWith(path, "spec.checks.")) continue;
-      return Doubt{.reason = absl::StrCat("the unknown field ", path, " could close the gate"),
-                   .remedy = std::string(rules::input::kUnknownField.remedy)};
+      return Concern{{.reason = absl::StrCat("the unknown field ", path, " could close the gate"),
+                      .remedy = std::string(rules::input::kUnknownField.remedy)}};
     }
     return std::nullopt;
   }
@@ -187,10 +202,12 @@ void WeighDoubts(const Index& index, const ClusterNodes& nodes, const HealthChec
   if (answer.advisory()) return;
   if (answer.counts().unhealthy() == 0 && absl::c_none_of(answer.machines(), Acts)) return;
   Scales scales(index, nodes, check, answer);
-  if (const std::optional<Doubt> doubt = scales.Decisive(machines)) {
-    Withhold(*doubt, answer);
-  } else if (const std::optional<Doubt> of_status = scales.OfStatus()) {
-    WithholdUntilStatusIsWritten(*of_status, answer);
+  if (const std::optional<Concern> concern = scales.Decisive(machines)) {
+    Withhold(concern->doubt, answer);
+    SuggestCommand(*concern, answer);
+  } else if (const std::optional<Concern> of_status = scales.OfStatus()) {
+    WithholdUntilStatusIsWritten(of_status->doubt, answer);
+    SuggestCommand(*of_status, answer);
   }
 }
 

@@ -76,15 +76,18 @@ std::vector<v1::Command> FetchCommands(const Gaps& gaps, const HealthCheck& chec
         MakeCommand(KubectlGet(kinds, NamespaceOrDefault(check.object->namespace_name))));
   }
   if (gaps.machines || masked || !gaps.absent_nodes.empty() || gaps.UnclearNodes()) {
-    commands.push_back(!check.dialect().has_clusters
-                           ? MakeCommand(KubectlGet({kNode}))
-                           : MakeCommand(KubectlGet({kNode}) + " --kubeconfig WORKLOAD_KUBECONFIG",
-                                         v1::TARGET_CLUSTER_WORKLOAD, check.cluster_name));
+    commands.push_back(FetchNodes(check));
   }
   return commands;
 }
 
 }  // namespace
+
+v1::Command FetchNodes(const HealthCheck& check) {
+  if (!check.dialect().has_clusters) return MakeCommand(KubectlGet({kNode}));
+  return MakeCommand(KubectlGet({kNode}) + " --kubeconfig WORKLOAD_KUBECONFIG",
+                     v1::TARGET_CLUSTER_WORKLOAD, check.cluster_name);
+}
 
 absl::Status ReportGaps(const Gaps& gaps, const HealthCheck& check) {
   return MissingEvidence(Describe(gaps, check), FetchCommands(gaps, check));

@@ -36,4 +36,7 @@ struct Gaps {
 // FAILED_PRECONDITION, whose remedy is the commands that fetch what is missing, one a line.
 absl::Status ReportGaps(const Gaps& gaps, const HealthCheck& check);
 
+// Exports the Nodes of the health check's Machines, in whichever cluster they are.
+v1::Command FetchNodes(const HealthCheck& check);
+
 }  // namespace kverdict::kube::remediation
