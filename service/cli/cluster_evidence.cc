@@ -1,14 +1,13 @@
 #include "cli/cluster_evidence.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "decisions/registry.h"
 #include "library/internals.h"
+#include "live/drain_objects.h"
 #include "objects/kinds.h"
 #include "terminal/terminal.h"
 #include "values/errors.h"
@@ -21,14 +20,6 @@ bool HoldsKind(const ObjectSet& objects, Predicate matches) {
   return std::ranges::any_of(objects.KindCounts(), [&matches](const KindCount& counted) {
     return !counted.kind.resource.empty() && matches(counted.kind);
   });
-}
-
-// A drain reads these kinds, and must not take the cluster's own for a workload cluster's.
-bool IsBesideNodes(const kube::Kind& kind) {
-  constexpr auto kKinds =
-      std::to_array<absl::string_view>({"DaemonSet", "Namespace", "PersistentVolume", "Pod",
-                                        "PodDisruptionBudget", "VolumeAttachment"});
-  return absl::c_linear_search(kKinds, kind.name);
 }
 
 }  // namespace
@@ -71,6 +62,7 @@ absl::Status ClusterGatherer::GatherSubjects(v1::DecideObjectsRequest& filters) 
     if (!listed.ok()) return listed.status();
     dump.nodes_complete = *listed && trusts_nodes_;
   }
+  without_own_pods_ = dump.objects.Overlay();
   dump.objects.AddAll(own_pods_);
   return absl::OkStatus();
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "causes/part.h"
 #include "cli/evidence.h"
 #include "cli/options.h"
 #include "decisions/descriptor.h"
@@ -22,10 +24,22 @@ class ClusterGatherer {
   // listed. A kind that the cluster forbids is a warning.
   absl::Status GatherSubjects(v1::DecideObjectsRequest& filters);
 
+  // Then lists what could explain the Machines that wait or are unwell as of `request.now`, and
+  // further subjects. Whatever fails here is a warning, and changes no decision.
+  absl::Status GatherCauses(const v1::DecideObjectsRequest& request);
+
  private:
+  using Namespaces = std::set<std::string>;
+
   absl::StatusOr<bool> ListFor(const decisions::Traits& decision);
   absl::Status ListOnce(const kube::Kind& kind, absl::string_view namespace_name);
   absl::Status ListWorkloadNodes(WorkloadCluster cluster);
+
+  absl::Status ListFurtherSubjects();
+  absl::Status ListCompanions(const v1::DecideObjectsResponse& answers);
+  absl::Status ListFor(const causes::Part& part, const Namespaces& namespaces);
+  absl::Status ListCompanion(const kube::Kind& kind, const Namespaces& namespaces);
+  absl::Status ListForDrains(const v1::DecideObjectsResponse& answers, Snapshot& own);
 
   const ClusterOptions& options_;
   Progress& progress_;
@@ -34,6 +48,7 @@ class ClusterGatherer {
   std::deque<Lister> workload_listers_;  // One for each of `evidence_.workloads`.
   std::string scope_;                    // The subjects' namespace. Empty: all.
   ObjectSet own_pods_;                   // With their DaemonSets, and the like.
+  ObjectSet without_own_pods_;
   bool trusts_nodes_ = true;
 };
 

@@ -30,7 +30,7 @@ struct Evidence {
   // The rest of a live cluster's evidence is kept apart, so that two clusters' objects never mix,
   // and what is listed only to name a cause reaches no workload's sizing.
   std::vector<WorkloadSnapshot> workloads;
-  // The like for Machines whose Nodes are in the cluster itself, if a cause needs more than `dump`.
+  // The like for Machines whose Nodes are in the cluster itself.
   std::optional<Snapshot> own_machines;
   // What was listed of the cluster itself for those causes.
   ObjectSet companions;

@@ -101,9 +101,11 @@ class Explanation {
     if (!time.ok()) return time.status();
     time_ = *std::move(time);
     SetTimestamp(time_.time, *request_.mutable_now());
+    if (gatherer.has_value()) KVERDICT_RETURN_IF_ERROR(gatherer->GatherCauses(request_));
 
     progress.Set("deciding");
     KVERDICT_RETURN_IF_ERROR(Decide());
+    evidence_.dump.objects.AddAll(evidence_.companions);  // For the report's counts and sources.
     kube::InputWarnings capped;
     for (const v1::Finding& warning : evidence_.warnings) capped.Add(warning);
     for (v1::Finding& warning : capped.All()) *response_.add_warnings() = std::move(warning);

@@ -19,6 +19,7 @@
 #include "input/files.h"
 #include "kverdict/v1/service.grpc.pb.h"
 #include "library/catalogue.h"
+#include "library/internals.h"
 #include "objects/rules.h"
 #include "values/errors.h"
 #include "values/text.h"
@@ -96,16 +97,37 @@ std::vector<v1::DecideObjectsRequest> IntoMessages(const ObjectSet& objects,
   return parts;
 }
 
+// One about what only names a cause cannot change an action.
+bool ConcernsADecision(const Doubt& doubt, const kube::Index& index,
+                       const v1::DecideObjectsRequest& options) {
+  const auto is_it = [&doubt](const kube::Kind& kind) {
+    return kind.group == doubt.group && kind.name == doubt.kind;
+  };
+  const auto reads_it = [&](const decisions::Descriptor* decision) {
+    const kube::Reader& reader = decision->traits().reader;
+    if (!IsWanted(*decision, options)) return false;
+    return std::ranges::any_of(reader.kinds, is_it, &kube::KindUse::kind) ||
+           (reader.referenced_kinds != nullptr &&
+            std::ranges::any_of(reader.referenced_kinds(index), is_it));
+  };
+  return doubt.kind.empty() || std::ranges::any_of(decisions::All(), reads_it);
+}
+
 // A server that weighs doubts repeats each as a warning. One of release 0.1 skips them.
-void WithholdIfDoubtsWereSkipped(const ObjectSet& objects, v1::DecideObjectsResponse& response) {
+void WithholdIfDoubtsWereSkipped(const ObjectSet& objects, const v1::DecideObjectsRequest& options,
+                                 v1::DecideObjectsResponse& response) {
   const auto is_receipt = [](const v1::Finding& warning) {
     return warning.rule() == rules::input::kStatedDoubt.id;
   };
   if (std::any_of(response.warnings().begin(), response.warnings().end(), is_receipt)) return;
   std::vector<Doubt> doubts = objects.Doubts();
   if (doubts.empty()) return;
-  doubts.front().reason += ", and the server is too old to tell whether that matters";
-  decisions::WithholdAll(doubts.front(), response);
+  const kube::Index index = ObjectSetInternals::IndexOf(objects);
+  for (Doubt& doubt : doubts) {
+    if (!ConcernsADecision(doubt, index, options)) continue;
+    doubt.reason += ", and the server is too old to tell whether that matters";
+    return decisions::WithholdAll(doubt, response);
+  }
 }
 
 // The server saw neither the files' names nor what was skipped, so ours say more.
@@ -220,7 +242,7 @@ absl::Status Remote::Decide(const ObjectSet& objects, const v1::DecideObjectsReq
 
     response.Clear();
     for (v1::DecideObjectsResponse answer; stream->Read(&answer);) response.MergeFrom(answer);
-    WithholdIfDoubtsWereSkipped(objects, response);
+    WithholdIfDoubtsWereSkipped(objects, options, response);
     RateByCatalogue(response);
     PutOwnWarningsFirst(objects, response);
     return stream->Finish();

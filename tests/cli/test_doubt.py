@@ -322,6 +322,12 @@ def test_a_server_that_skips_doubts_gets_no_action_through(server, tmp_path):
         check, machines, nodes = pool(1)
         write_files(tmp_path, {"a.json": [check, *machines, *nodes, *WORKLOAD]})
         assert len(destructive(explain(tmp_path, *flags).json)) == 2
+        # Budgets only name a cause.
+        spec = {"group": "policy", "kind": "PodDisruptionBudget"}
+        stated = {"apiVersion": "kverdict.dev/v1", "kind": "Doubt", "spec": spec}
+        assert (
+            len(destructive(explain(write_files(tmp_path, {"c.json": stated}), *flags).json)) == 2
+        )
         assert not destructive(explain(write_files(tmp_path, {"b.yaml": "a: ["}), *flags).json)
     finally:
         older.stop(None)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 
 import pytest
 
@@ -19,6 +20,7 @@ from support.command_line import (
     shoot,
     write_files,
 )
+from support.drains import budget, capi_machine, drain_finding, pod
 
 CAPI = "cluster.x-k8s.io/v1beta2"
 METAL3 = "infrastructure.cluster.x-k8s.io/v1beta1"
@@ -128,6 +130,41 @@ def test_a_workload_cluster_gives_the_nodes_of_cluster_api_only(
     forbidden = plugin(cluster.kubeconfig, *flags)
     assert forbidden.result("capi")["error"]["code"] == 9
     assert "nodes of the workload cluster" in forbidden.warnings[0][1]
+
+
+def test_a_drain_is_explained_from_the_named_cluster_by_a_command_that_runs(
+    plugin, cluster, workload_cluster, namespace
+):
+    leaving = capi_machine("w", "prod", namespace)
+    del leaving["metadata"]["deletionTimestamp"]
+    leaving["metadata"]["finalizers"] = ["machine.cluster.x-k8s.io"]
+    cluster.delete(cluster.create(leaving))
+    shop = workload_cluster.new_namespace()
+    held = budget("db", "db", shop)
+    held["spec"]["selector"]["matchExpressions"] = [
+        {"key": "app", "operator": "In", "values": ["db", "cache"]},
+        {"key": "tier", "operator": "NotIn", "values": ["test"]},
+        {"key": "app", "operator": "Exists"},
+        {"key": "canary", "operator": "DoesNotExist"},
+    ]
+    pods = [
+        ("db-0", "n0", "db", "True"),
+        ("db-1", "n1", "db", "False"),
+        ("web", "n1", "web", "True"),
+    ]
+    create(workload_cluster, node("n0"), held, *(pod(*each, shop) for each in pods))
+    # The same Node in the other cluster, where nothing would hold it.
+    create(cluster, node("n0"), pod("free", "n0", "db", namespace=namespace))
+
+    flag = f"--workload-kubeconfig=prod={workload_cluster.kubeconfig}"
+    outcome = plugin(cluster.kubeconfig, "-n", namespace, flag)
+    finding = drain_finding(outcome, "w")
+    assert (finding["rule"], outcome.warnings) == ("drain.budget-exhausted", [])
+    assert f"{shop}/db" in finding["message"] and "db-1" in finding["message"]
+    of_pods = [call for call in plugin.calls() if call[:2] == ["get", "pods"]]
+    assert [any("selector=" in word for word in call) for call in of_pods] == [True, True]
+    _, *words = shlex.split(finding["commands"][0]["line"])
+    assert "db-1" in run([tool("kubectl"), *words]).out
 
 
 def test_external_requests_are_listed_by_the_kind_that_a_check_names(plugin, cluster, namespace):
