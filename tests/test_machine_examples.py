@@ -32,7 +32,12 @@ def test_machine_dump_shows_what_each_worker_waits_for():
     running, joining, leaving = (result["machinePhase"] for result in outcome.json["results"])
     assert rules(running) == ["machine.running"]
     assert joining["waitingFor"] == "WAITING_FOR_CSR_APPROVAL"
-    assert rules(joining) == ["machine.provisioned", "machine.stuck", "machine.csr-window-closed"]
+    assert rules(joining) == [
+        "machine.provisioned",
+        "machine.stuck",
+        "machine.csr-window-closed",
+        "cause.csr-pending",
+    ]
     assert leaving["blockingHooks"] == ["MoveDatabase"]
     assert leaving["deletionCause"] == "DELETION_CAUSE_AUTOSCALER"
 

@@ -22,6 +22,7 @@ using decisions::NoteOf;
 
 constexpr size_t kStoriesTold = 10;
 constexpr size_t kLinksTold = 5;
+constexpr size_t kShownOfOneRule = 5;
 constexpr size_t kLongestChain = 8;
 
 // Kind, namespace and name.
@@ -117,6 +118,7 @@ std::deque<Group> GroupByCause(std::deque<Member>& members, bool verbose) {
       std::erase_if(member.row->summary.notes, [](const Note& note) {
         return note.rule == "cause.held-by" || absl::StartsWith(note.rule, "replicas.");
       });
+      member.row->summary.notes.push_back({"", absl::StrCat("It waits for ", holder->name(), ".")});
     }
   }
   for (Group& group : groups) {
@@ -206,11 +208,16 @@ Story Tell(const std::vector<Group*>& chain) {
 }
 
 // Takes from the members' rows what the story has told, or has made needless.
+// A large group's further findings are shown a few times for each rule.
 void TrimRows(const Group& group) {
+  absl::flat_hash_map<absl::string_view, size_t> shown;
   for (Member* member : group.members) {
     absl::flat_hash_set<absl::string_view> rules;
     for (const v1::Finding* finding : member->story.findings) {
-      if (group.told.contains(member->KeyFor(*finding))) rules.insert(finding->rule());
+      if (group.told.contains(member->KeyFor(*finding)) ||
+          ++shown[finding->rule()] > kShownOfOneRule) {
+        rules.insert(finding->rule());
+      }
     }
     for (const v1::Finding* finding : member->story.held_by) rules.insert(finding->rule());
     for (const v1::Finding* finding : member->story.superseded) rules.insert(finding->rule());

@@ -83,7 +83,9 @@ std::pair<bool, size_t> RankOf(const v1::Finding* finding) {
 void ChooseSteps(Story& story) {
   for (const v1::Finding* finding : story.findings) {
     const bool leads = finding == story.findings.front();
-    if (story.steps.size() < kMaxSteps && (leads || (Warns(finding) && !IsSymptom(*finding)))) {
+    const bool fetches = finding->rule() == "drain.unobserved";
+    if (story.steps.size() < kMaxSteps &&
+        (leads || fetches || (Warns(finding) && !IsSymptom(*finding)))) {
       story.steps.push_back(finding);
     }
   }

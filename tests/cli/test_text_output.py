@@ -31,8 +31,13 @@ def text(objects, *flags):
     return explain(objects, *flags, output="text")
 
 
+def tables(output):
+    """Without the causes that lead the report."""
+    return output[re.search(r"^(NAMESPACE/)?NAME ", output, re.MULTILINE).start() :]
+
+
 def row(output, name):
-    [line] = [line for line in output.splitlines() if line.startswith(name + " ")]
+    [line] = [line for line in tables(output).splitlines() if line.startswith(name + " ")]
     return re.split(r"\s{2,}", line)[1:]
 
 
@@ -67,10 +72,12 @@ def test_problems_come_first_with_every_finding_and_remedy():
     objects = [machine("a"), node("a"), machine("b", joined=False), invalid]
     output = text(objects).out
     assert "Machines in pool: 1 without an answer, 1 to look at, 1 fine" in output
-    assert re.findall(r"^([abc]) ", output, re.MULTILINE) == ["c", "b", "a"]
+    assert re.findall(r"^([abc]) ", tables(output), re.MULTILINE) == ["c", "b", "a"]
     assert row(output, "b")[-1] == "node (stuck 3d)"
     answer = explain(objects)
     assert f"Invalid: {answer.result('c')['error']['message']}" in flowed(output)
+    assert output.index("b has waited 3d for its Node: ") < output.index("NAME")
+    output = text(objects, "-v").out
     for finding in answer.result("b")["machinePhase"]["findings"]:
         expected = f"{finding['rule']}: {finding['message']} Remedy: {finding['remedy']}"
         assert expected in flowed(output.replace("\\\n", ""))
@@ -83,7 +90,7 @@ def test_a_health_check_lists_the_machines_that_are_not_healthy():
     assert re.findall(r"(\w+) is unhealthy", output) == names[:10]
     assert "Action: delete the Machine." in flowed(output)
     assert "and 3 more; -v lists all" in output
-    assert re.findall(r"(\w+) is unhealthy", text(objects, "-v").out) == names
+    assert re.findall(r"(\w+) is unhealthy", tables(text(objects, "-v").out)) == names
 
 
 def test_a_closed_gate_and_a_paused_check():
@@ -96,7 +103,7 @@ def test_a_closed_gate_and_a_paused_check():
 
 def test_subjects_of_several_namespaces_show_theirs():
     output = text([shoot("a", "garden-x"), shoot("b", "garden-y", hibernating=True)]).out
-    assert "Shoots: 1 to look at, 1 fine\nNAMESPACE/NAME " in output
+    assert "Shoots: 2 fine\nNAMESPACE/NAME " in output
     assert row(output, "garden-y/b") == ["1", "hibernating", "reconcile", "unknown", "hibernating"]
 
 
@@ -122,7 +129,7 @@ def test_without_a_subject_it_says_what_was_found_and_what_is_needed():
     cluster_class = {"apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "ClusterClass"}
     outcome = text([node("a"), {**cluster_class, "metadata": {"name": "c"}}])
     assert outcome.status == 1
-    for part in ["Found: 1 Node", "ClusterClass.cluster.x-k8s.io", "needs a MachineHealthCheck"]:
+    for part in ["Found: 1 Node", "ClusterClass.cluster.x-k8s.io", "needs: a MachineHealthCheck"]:
         assert part in outcome.err
     assert "inside a ClusterClass are not evaluated" in outcome.err
     assert "only by the name: b" in text(HEALTHY, "--name", "b").err
@@ -140,7 +147,7 @@ def test_long_names_stay_whole_within_100_columns(length):
     objects = [health_check(name), machine(name, joined=False), machine("a"), node("a")]
     output = text([*objects, deployment("w" * 40), recommendation("w" * 40)]).out
     assert max(map(len, output.splitlines())) <= 100
-    assert len(re.findall(rf"^{name}\b", output, re.MULTILINE)) == 2
+    assert len(re.findall(rf"^{name}\b", tables(output), re.MULTILINE)) == 2
     assert "node (stuck 3d)" in output
 
 

@@ -95,6 +95,9 @@ def test_a_set_that_waits_for_a_machine_gives_that_machines_cause_once():
     objects = [waiting, machine("a"), node("a", "False"), machine("b"), node("b")]
     assert text(objects).count("Node/a reports Ready=False") == 1
     assert "Node/a reports Ready=False" in text(objects, "--name", "set")
+    assert "It waits for a." in text(objects)
+    del waiting["status"]["readyReplicas"]
+    assert explain(objects, "--all-subjects").names == ["a", "b"]
 
 
 def test_nothing_to_decide_says_what_would_work():

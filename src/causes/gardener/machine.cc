@@ -122,7 +122,7 @@ std::string QuoteOperation(const Json& operation, absl::Time now) {
   std::string text =
       OneLine(absl::StrCat(Echo(TextOf(operation["type"])), " ", Echo(TextOf(operation["state"]))));
   if (const auto time = TimeOf(operation["lastUpdateTime"])) {
-    absl::StrAppend(&text, ", ", Age(*time, now), " ago");
+    absl::StrAppend(&text, " ", Age(*time, now), " ago");
   }
   if (const absl::string_view code = TextOf(operation["errorCode"]); !code.empty()) {
     absl::StrAppend(&text, " (", OneLine(Echo(code)), ")");
@@ -140,7 +140,7 @@ void AddDecidingAndOperation(const Object& machine, const Stage& stage, absl::Ti
   if (matters && ready.present() && !ready.is_true()) {
     absl::StrAppend(&message, " Its Node reports ", Quote(ready, now), ".");
   } else if (matters && !failed && !TextOf(operation["description"]).empty()) {
-    absl::StrAppend(&message, " Its last operation is ", QuoteOperation(operation, now), ".");
+    absl::StrAppend(&message, " Its lastOperation reports ", QuoteOperation(operation, now), ".");
   }
   if (const auto expiry = TimeOf(CurrentStatus(machine)["preserveExpiryTime"]); expiry && matters) {
     absl::StrAppend(&message, " It is preserved until ", TimeText(*expiry), ".");
@@ -149,7 +149,7 @@ void AddDecidingAndOperation(const Object& machine, const Stage& stage, absl::Ti
   if (!failed) return;
   v1::Finding& finding =
       AddFinding(*answer.mutable_findings(), rule::kOperationFailed,
-                 absl::StrCat("The last operation is ", QuoteOperation(operation, now), "."));
+                 absl::StrCat("Its lastOperation reports ", QuoteOperation(operation, now), "."));
   const absl::string_view code = TextOf(operation["errorCode"]);
   if (code == "Unauthenticated" || code == "PermissionDenied") {
     finding.set_remedy("Give the Shoot working cloud credentials, and have it reconciled.");

@@ -57,7 +57,7 @@ void Certificates::Explain(const Machine& machine) {
   v1::Finding& finding = AddFinding(
       machine.findings(), rules::cause::kCsrPending,
       absl::StrCat("The kubelet's certificate request ", Echo(request->name), " is pending",
-                   made ? absl::StrCat(", ", Age(*made, scene_.now()), " after it was made") : "",
+                   made ? absl::StrCat("; it was made ", Age(*made, scene_.now()), " ago") : "",
                    "."));
   // A kubelet that gets no answer makes a new request every quarter of an hour.
   if (made && scene_.now() - *made < kGrace && !machine.answer->stuck()) {

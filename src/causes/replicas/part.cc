@@ -60,8 +60,11 @@ class Ownership {
     Entry& entry = entries_[{kube::NamespaceOrDefault(member.namespace_name), TextOf(owner["kind"]),
                              TextOf(owner["name"])}];
     ++entry.members.count;
-    if (answer == nullptr || entry.warned) return;
-    const Story story = StoryOf(*answer);
+    const Story story = answer == nullptr ? Story() : StoryOf(*answer);
+    const bool up = answer == nullptr ||
+                    (answer->waiting_for() == v1::WAITING_FOR_NOTHING && story.findings.empty());
+    entry.members.some_up = entry.members.some_up || up;
+    if (up || entry.warned) return;
     // A MachineSet that only waits for a Machine passes that Machine on.
     if (story.findings.empty() && member.kind != "Machine") {
       if (const Members inner = Of(member); inner.worst != nullptr) {
@@ -72,9 +75,7 @@ class Ownership {
       }
     }
     entry.warned = !story.findings.empty();
-    const bool up =
-        answer->waiting_for() == v1::WAITING_FOR_NOTHING && answer->findings_size() == 1;
-    if (!entry.warned && (up || entry.members.worst != nullptr)) return;
+    if (!entry.warned && entry.members.worst != nullptr) return;
     entry.members.worst = &member;
     entry.members.worst_answer = answer;
   }

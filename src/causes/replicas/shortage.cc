@@ -52,9 +52,9 @@ std::optional<Counts> CountsOf(const Object& object, const Members& members) {
   const std::optional<int64_t> wanted = CountIn(object.json["spec"]["replicas"], 0);
   const std::optional<int64_t> existing = CountIn(status["replicas"], members.count);
   if (!wanted || !existing) return std::nullopt;
-  const bool members_are_up = members.count > 0 && members.worst == nullptr;
+  // With a member that is up, 0 cannot be meant, so the count was cut from the dump.
   const std::optional<int64_t> ready =
-      CountIn(status["readyReplicas"], members_are_up ? *existing : 0);
+      CountIn(status["readyReplicas"], members.some_up ? *existing : 0);
   if (!ready) return std::nullopt;
   return Counts{*wanted, *existing, *ready};
 }

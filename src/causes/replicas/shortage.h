@@ -17,6 +17,7 @@ inline constexpr absl::string_view kFields = R"(
 // What the dump has of the Machines, or the MachineSets, that an object owns.
 struct Members {
   int64_t count = 0;
+  bool some_up = false;
   // The one that explains a shortage best, if any is not up.
   const kube::Object* worst = nullptr;
   const v1::DeriveMachinePhaseResponse* worst_answer = nullptr;
