@@ -199,10 +199,12 @@ Story Tell(const std::vector<Group*>& chain) {
       AddStep(*step, story.steps.empty() ? "Next" : "Also", story);
     }
   }
-  const Member& top = chain.front()->first();
-  if ((root_is_held || &top != &root) && !top.story.steps.empty() &&
-      top.subject().kind() == "Machine") {
-    AddStep(*top.story.steps.front(), "For " + top.name, story);
+  // A mere wait ends with the root's cause.
+  for (const Group* group : chain) {
+    const Member& held = group->first();
+    if ((&held == &root && !root_is_held) || held.story.steps.empty()) continue;
+    const v1::Finding& step = *held.story.steps.front();
+    if (step.severity() == v1::SEVERITY_ERROR) AddStep(step, "For " + held.name, story);
   }
   return story;
 }

@@ -1,8 +1,10 @@
 #include "report/text_stories.h"
 
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "report/text_notes.h"
 #include "values/text.h"
 
@@ -22,7 +24,11 @@ std::string Sentence(const Affected& affected) {
 }
 
 std::string RenderLink(const Link& link, Ink ink, const Terminal& terminal) {
-  if (link.affected.empty()) return terminal.Paragraph(0, WithRule(link.cause));
+  if (link.affected.empty()) {
+    const std::pair<std::string, std::string> name_and_rest =
+        absl::StrSplit(WithRule(link.cause), absl::MaxSplits(' ', 1));
+    return terminal.Paragraph(0, name_and_rest.first, ink, name_and_rest.second);
+  }
   std::string out;
   if (link.subject_count == 1) {
     const Affected& only = link.affected.front();

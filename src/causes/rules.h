@@ -82,6 +82,14 @@ inline constexpr Rule kNodeUnhealthy = {
     .remedy = "Check the host and its kubelet.",
 };
 
+inline constexpr Rule kComponentUnhealthy = {
+    .id = "cause.component-unhealthy",
+    .severity = kWarning,
+    .summary =
+        "A Running control plane Machine reports that etcd or a static Pod on it is unhealthy.",
+    .remedy = "Read that component's log on the host, and repair it before any other is replaced.",
+};
+
 inline constexpr Rule kUnhealthy = {
     .id = "cause.unhealthy",
     .severity = kWarning,
@@ -173,25 +181,16 @@ inline constexpr Rule kHeldBy = {
 };
 
 inline constexpr std::array kAll = {
-    &kNodeUnlinked,
-    &kCsrPending,
-    &kCluster,
-    &kInfrastructure,
-    &kBootstrap,
-    &kProvider,
-    &kEvent,
-    &kNodeGone,
-    &kNodeUnhealthy,
-    &kUnhealthy,
-    &kRemediationBlocked,
-    &kOwnerReports,
-    &kExternalRemediation,
-    &kUnwatched,
-    &kSelectorMisses,
-    &kUnobserved,
-    &kDeletion,
-    &kShootError,
-    &kShootCondition,
+    &kNodeUnlinked,  &kCsrPending,
+    &kCluster,       &kInfrastructure,
+    &kBootstrap,     &kProvider,
+    &kEvent,         &kNodeGone,
+    &kNodeUnhealthy, &kComponentUnhealthy,
+    &kUnhealthy,     &kRemediationBlocked,
+    &kOwnerReports,  &kExternalRemediation,
+    &kUnwatched,     &kSelectorMisses,
+    &kUnobserved,    &kDeletion,
+    &kShootError,    &kShootCondition,
     &kHeldBy,
 };
 

@@ -70,7 +70,8 @@ bool IsSymptom(const v1::Finding& finding) {
   if (id == "gardener.overdue" || id == "owner.unobserved") return false;
   return IsAside(finding) || id == rule::kUnhealthy.id || id == rule::kNodeUnhealthy.id ||
          id == rule::kNodeGone.id || id == rule::kDeletion.id || id == rule::kBootstrap.id ||
-         id == rule::kInfrastructure.id || id == rule::kEvent.id;
+         id == rule::kInfrastructure.id || id == rule::kEvent.id ||
+         id == rule::kComponentUnhealthy.id;
 }
 
 std::pair<bool, size_t> RankOf(const v1::Finding* finding) {

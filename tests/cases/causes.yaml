@@ -103,6 +103,19 @@
     - {subject: {name: m}, machinePhase: *no-cause}
     - {subject: {name: bereft}, machinePhase: {findings: [{rule: cause.node-gone, message: {$contains: NodeDeleted}}]}}
 
+- name: cause-control-plane-machines
+  why: A sick etcd member is not fine, and no advice to delete one omits the quorum.
+  now: *now
+  objects:
+    - <<: *machine
+      status: {<<: *running, conditions: [{type: EtcdMemberHealthy, status: "False", message: Out of space}]}
+    - <<: *machine
+      metadata: {name: bereft, labels: {cluster.x-k8s.io/control-plane: ""}}
+      status: {<<: *running, conditions: [{type: NodeHealthy, status: "False", reason: NodeDeleted}]}
+  expect:
+    - {subject: {name: m}, machinePhase: {findings: [{rule: cause.component-unhealthy, message: {$contains: Out of space}}]}}
+    - {subject: {name: bereft}, machinePhase: {findings: [{rule: cause.node-gone, remedy: {$contains: quorum}}]}}
+
 - name: cause-undecided-health-check-still-selects
   why: Without its Cluster the check has no answer, but the Machine is not called unwatched.
   now: *now

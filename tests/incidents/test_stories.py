@@ -2,6 +2,7 @@
 
 import re
 
+from support.binary import ROOT
 from support.command_line import explain, health_check, machine, node
 
 OLD = "2026-03-10T09:00:00Z"
@@ -105,3 +106,11 @@ def test_nothing_to_decide_says_what_would_work():
     complete = explain([machine_set(2)], output="text")
     assert complete.status == 1
     assert "kubectl get machines.machine.openshift.io -A -o yaml" in complete.err
+
+
+def test_a_machine_that_waits_for_another_is_followed_by_its_cause_even_alone():
+    for flags in [], ["--name", "w-1"]:
+        out = text(ROOT / "examples/machine-phase/held.yaml", *flags)
+        assert out.count("PodDisruptionBudget shop/postgres allows no eviction") == 1
+        order = ["w-1 is unhealthy, but not replaced", "w-0 has been in deletion", "Next: Add rep"]
+        assert sorted(order, key=out.index) == order

@@ -15,11 +15,13 @@ using kube::Object;
 // A new cluster's probes fail until its first API server is up.
 constexpr absl::Duration kClusterGrace = absl::Minutes(15);
 
-bool IsControlPlane(const Object& machine) {
-  return machine.json["metadata"]["labels"].Find("cluster.x-k8s.io/control-plane") != nullptr;
-}
-
 }  // namespace
+
+bool IsControlPlane(const Object& machine) {
+  const kube::Json& labels = machine.json["metadata"]["labels"];
+  return labels.Find("cluster.x-k8s.io/control-plane") != nullptr ||
+         TextOf(labels["machine.openshift.io/cluster-api-machine-role"]) == "master";
+}
 
 ClusterWaits::ClusterWaits(const Scene& scene) : scene_(scene) {
   for (const Machine& machine : scene.machines()) {

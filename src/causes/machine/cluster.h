@@ -8,6 +8,8 @@
 
 namespace kverdict::causes {
 
+bool IsControlPlane(const kube::Object& machine);
+
 // Quotes a Cluster's conditions to those of its Machines that wait for it.
 class ClusterWaits {
  public:

@@ -3,8 +3,10 @@
 #include <string>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "causes/machine/cluster.h"
 #include "causes/machine/node_health.h"
 #include "causes/machine/reports.h"
 #include "causes/quote.h"
@@ -88,6 +90,29 @@ void QuoteOwner(const Scene& scene, const Machine& machine) {
     finding.set_remedy("Check that the owner's controller runs, and that nothing is paused.");
   }
   if (!HasLasted(condition, kGrace, scene.now())) finding.set_severity(v1::SEVERITY_NOTE);
+}
+
+void QuoteComponents(const Scene& scene, const Machine& machine) {
+  if (machine.answer->phase() != v1::MACHINE_PHASE_RUNNING) return;
+  for (const absl::string_view type : {"EtcdMemberHealthy", "EtcdPodHealthy", "APIServerPodHealthy",
+                                       "ControllerManagerPodHealthy", "SchedulerPodHealthy"}) {
+    const Condition condition = ConditionOf(*machine.object, type);
+    if (!condition.is_false() || !HasLasted(condition, kGrace, scene.now())) continue;
+    AddFinding(machine.findings(), rule::kComponentUnhealthy,
+               absl::StrCat("The Machine reports ", Quote(condition, scene.now()), "."));
+    return;
+  }
+}
+
+// A deletion by hand skips the owner's check of the quorum.
+void WarnOfQuorum(const Machine& machine) {
+  for (v1::Finding& finding : machine.findings()) {
+    const bool deletes = absl::StrContains(finding.remedy(), "delete the Machine") ||
+                         finding.rule() == rule::kUnwatched.id;
+    if (!deletes || !absl::StartsWith(finding.rule(), "cause.")) continue;
+    finding.mutable_remedy()->insert(
+        0, "It is of the control plane: delete it only if etcd keeps its quorum without it. ");
+  }
 }
 
 const Object* ExternalRequestOf(const Scene& scene, const Machine& machine) {
@@ -222,9 +247,11 @@ void ExplainHealth(Scene& scene, const Machine& machine, const NearMisses& near_
     AddFinding(machine.findings(), rule::kUnhealthy,
                absl::StrCat("A health check reports ", Quote(judged, scene.now()), "."));
   }
+  if (!sick) QuoteComponents(scene, machine);
   QuoteOwner(scene, machine);
   QuoteExternalRemediation(scene, machine, accuser);
   if (accuser == nullptr) ExplainUnwatched(scene, machine, near_misses, sick);
+  if (IsControlPlane(*machine.object)) WarnOfQuorum(machine);
 }
 
 }  // namespace kverdict::causes

@@ -164,7 +164,9 @@ void QuoteDeletion(const Scene& scene, const Machine& machine) {
   WarnIf(telling && (machine.answer->stuck() || overdue ||
                      (ReportsFailure(condition) && HasLasted(condition, kGrace, scene.now()))),
          finding);
-  if (step == v1::WAITING_FOR_DRAIN && absl::StrContains(condition.message, "budget")) {
+  if (condition.message.empty()) {
+    finding.set_remedy("Look again if it lasts: the controller names nothing in the way.");
+  } else if (step == v1::WAITING_FOR_DRAIN && absl::StrContains(condition.message, "budget")) {
     finding.set_remedy("Bring the budget's other Pods back to health, or loosen the budget.");
     Suggest(finding, WorkloadCommand(*machine.object, "kubectl get poddisruptionbudgets -A"));
   } else if (step == v1::WAITING_FOR_VOLUME_DETACH) {
