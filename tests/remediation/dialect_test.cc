@@ -1,4 +1,4 @@
-#include "decisions/remediation/core/dialect.h"
+#include "values/health_check/dialect.h"
 
 #include "decisions/remediation/core/action.h"
 #include "gtest/gtest.h"

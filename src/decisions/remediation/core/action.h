@@ -1,7 +1,7 @@
 #pragma once
 
-#include "decisions/remediation/core/policy.h"
 #include "kverdict/v1/remediation.pb.h"
+#include "values/health_check/policy.h"
 
 namespace kverdict::remediation {
 

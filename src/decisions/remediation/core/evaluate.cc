@@ -9,12 +9,12 @@
 #include "decisions/remediation/core/concerns.h"
 #include "decisions/remediation/core/gate.h"
 #include "decisions/remediation/core/health.h"
-#include "decisions/remediation/core/policy.h"
 #include "decisions/remediation/core/validate.h"
 #include "decisions/remediation/rules.h"
 #include "kverdict/remediation.h"
 #include "values/errors.h"
 #include "values/finding.h"
+#include "values/health_check/policy.h"
 #include "values/interruption.h"
 #include "values/time.h"
 

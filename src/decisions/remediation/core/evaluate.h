@@ -1,8 +1,8 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "decisions/remediation/core/policy.h"
 #include "kverdict/v1/remediation.pb.h"
+#include "values/health_check/policy.h"
 
 namespace kverdict::remediation {
 

@@ -1,8 +1,6 @@
 #include "decisions/remediation/core/gate.h"
 
-#include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <utility>
 
@@ -24,14 +22,6 @@ struct Gate {
 
 int32_t NotHealthy(const v1::RemediationCounts& counts) {
   return counts.unhealthy() + counts.pending();
-}
-
-int32_t Limit(const Policy& policy, int32_t total) {
-  if (policy.range) return policy.range->upper;
-  const int64_t lowest =
-      policy.dialect->negative_limit_is_zero ? 0 : std::numeric_limits<int32_t>::min();
-  return static_cast<int32_t>(std::clamp<int64_t>(policy.max_unhealthy.RoundedDown(total), lowest,
-                                                  std::numeric_limits<int32_t>::max()));
 }
 
 Gate Decide(const Policy& policy, const v1::RemediationCounts& counts, int32_t limit) {
@@ -116,7 +106,7 @@ void ExplainLimit(const Policy& policy, const v1::RemediationCounts& counts, int
 
 void JudgeGate(const Policy& policy, v1::EvaluateRemediationResponse& response) {
   const v1::RemediationCounts& counts = response.counts();
-  const int32_t limit = Limit(policy, counts.total());
+  const int32_t limit = policy.Limit(counts.total());
   const int32_t not_healthy = NotHealthy(counts);
   Gate gate = Decide(policy, counts, limit);
 

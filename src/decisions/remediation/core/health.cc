@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "decisions/remediation/core/checks.h"
 #include "decisions/remediation/rules.h"
+#include "values/health_check/checks.h"
 #include "values/text.h"
 #include "values/time.h"
 

@@ -5,8 +5,8 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "decisions/remediation/core/policy.h"
 #include "kverdict/v1/remediation.pb.h"
+#include "values/health_check/policy.h"
 #include "values/rule.h"
 
 namespace kverdict::remediation {

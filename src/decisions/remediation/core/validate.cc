@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "absl/strings/str_cat.h"
-#include "decisions/remediation/core/checks.h"
-#include "decisions/remediation/core/dialect.h"
 #include "values/errors.h"
+#include "values/health_check/checks.h"
+#include "values/health_check/dialect.h"
 #include "values/text.h"
 #include "values/time.h"
 

@@ -5,14 +5,12 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "objects/field.h"
+#include "objects/health_check/names.h"
 #include "objects/kinds.h"
 #include "objects/object.h"
 
 // The kinds and well-known keys of the two APIs that have health checks.
 namespace kverdict::kube::remediation {
-
-inline constexpr absl::string_view kClusterApiGroup = "cluster.x-k8s.io";
-inline constexpr absl::string_view kOpenShiftGroup = "machine.openshift.io";
 
 inline constexpr Kind kCluster = {kClusterApiGroup, "Cluster", "clusters"};
 
@@ -21,8 +19,6 @@ constexpr Kind HealthCheckKind(absl::string_view group) {
 }
 constexpr Kind MachineKind(absl::string_view group) { return {group, "Machine", "machines"}; }
 
-// A label on Machines, and an annotation on Nodes.
-inline constexpr absl::string_view kClusterNameKey = "cluster.x-k8s.io/cluster-name";
 inline constexpr absl::string_view kPausedAnnotation = "cluster.x-k8s.io/paused";
 
 // The first entry of this type in `status.conditions`.

@@ -6,11 +6,11 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "decisions/remediation/core/checks.h"
 #include "decisions/remediation/core/health.h"
 #include "decisions/remediation/reader/dialects/dialect.h"
 #include "kverdict/v1/remediation.pb.h"
 #include "objects/object.h"
+#include "values/health_check/checks.h"
 
 // Reads Machines and Nodes into typed facts. A time is read only if a timer starts from it, so that
 // an unreadable one elsewhere does no harm.

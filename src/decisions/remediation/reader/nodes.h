@@ -10,8 +10,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "decisions/remediation/core/dialect.h"
 #include "objects/object.h"
+#include "values/health_check/dialect.h"
 
 // Nodes live in the workload cluster, so a dump may hold none, or several clusters' under the same
 // names. These classes tell which Node is a Machine's, in constant time however many share a name.

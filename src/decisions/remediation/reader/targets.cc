@@ -6,11 +6,11 @@
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "decisions/remediation/core/health.h"
-#include "decisions/remediation/core/policy.h"
 #include "decisions/remediation/reader/machine.h"
 #include "decisions/remediation/reader/nodes.h"
 #include "objects/field.h"
 #include "values/errors.h"
+#include "values/health_check/policy.h"
 
 namespace kverdict::kube::remediation {
 namespace {

@@ -1,13 +1,8 @@
-#include <array>
-
-#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "decisions/remediation/reader/api.h"
 #include "decisions/remediation/reader/dialects/dialect.h"
 #include "decisions/remediation/reader/health_check.h"
 #include "objects/string_fields.h"
-#include "values/text.h"
 #include "values/time.h"
 
 namespace kverdict::kube::remediation {
@@ -28,63 +23,15 @@ constexpr absl::string_view kMachineFields = R"(
 
 bool IsV1beta1(const Object& object) { return object.version != "v1beta2"; }
 
-void ReadClusterName(const Field& spec, HealthCheck& check) {
-  check.cluster_name = spec["clusterName"].String();
-  if (check.cluster_name.empty()) spec["clusterName"].Fail("required; name the Cluster");
-  if (check.selector.empty()) {
-    spec["selector"].Fail("must not be empty; give matchLabels or matchExpressions");
-  }
-  const Field labels = spec["selector"]["matchLabels"];
-  if (labels.Has(kClusterNameKey) && labels[kClusterNameKey].String() != check.cluster_name) {
-    labels[kClusterNameKey].Fail(absl::StrCat(Quoted(labels[kClusterNameKey].String()),
-                                              " is another cluster than spec.clusterName; write ",
-                                              Quoted(check.cluster_name), " or remove the label"));
-  }
-  check.selector.Require(kClusterNameKey, check.cluster_name);
-}
-
-// What Cluster API's admission refuses although it has a meaning.
-void AdmitTimers(const Field& root, const Layout& layout) {
-  constexpr std::array<absl::string_view, 3> kStatuses = {"True", "False", "Unknown"};
-  constexpr std::array<absl::string_view, 5> kDerivedTypes = {
-      "Ready", "Available", "HealthCheckSucceeded", "OwnerRemediated", "ExternallyRemediated"};
-  const core::PolicyPaths& paths = layout.policy;
-
-  const Field startup = At(root, paths.node_startup_timeout);
-  const absl::Duration timeout = ReadTimeout(startup, layout).value_or(absl::ZeroDuration());
-  if (timeout > absl::ZeroDuration() && timeout < absl::Seconds(30)) {
-    startup.Fail(absl::StrCat(DurationText(timeout),
-                              " is too short; give at least 30 seconds, or 0 to turn it off"));
-  }
-  for (const Field& check : At(root, paths.machine_checks).Items()) {
-    if (const absl::string_view type = check["type"].String();
-        absl::c_linear_search(kDerivedTypes, type)) {
-      check["type"].Fail(absl::StrCat(
-          Quoted(type), " depends on health checking itself; watch another condition"));
-    }
-    if (const absl::string_view status = check["status"].String();
-        !absl::c_linear_search(kStatuses, status)) {
-      check["status"].Fail(absl::StrCat(
-          Quoted(status), " is not a status; write \"True\", \"False\" or \"Unknown\""));
-    }
-  }
-}
-
 class ClusterApi final : public DialectReader {
  public:
-  ClusterApi()
-      : DialectReader({.rules = core::kClusterApi,
-                       .group = kClusterApiGroup,
-                       .ignores_empty_template = true}) {}
+  ClusterApi() : DialectReader(kClusterApiAdmission) {}
 
   std::vector<KindUse> Kinds() const override {
     return {{kCluster, kClusterFields}, {MachineKind(kClusterApiGroup), kMachineFields}};
   }
 
-  void RequireVersion(Reading& reading) const override {
-    RequireApiVersion(reading, "apiVersion", reading.object().api_version,
-                      {"cluster.x-k8s.io/v1beta2", "cluster.x-k8s.io/v1beta1"});
-  }
+  void RequireVersion(Reading& reading) const override { RequireClusterApiVersion(reading); }
 
   const Layout& LayoutOf(const Object& health_check) const override {
     return IsV1beta1(health_check) ? kV1beta1 : kV1beta2;

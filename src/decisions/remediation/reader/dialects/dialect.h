@@ -5,15 +5,14 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "decisions/remediation/core/dialect.h"
-#include "decisions/remediation/reader/dialects/layout.h"
 #include "kverdict/v1/remediation.pb.h"
 #include "objects/field.h"
+#include "objects/health_check/layout.h"
+#include "objects/health_check/settings.h"
 #include "objects/reader.h"
+#include "values/health_check/dialect.h"
 
 namespace kverdict::kube::remediation {
-
-struct HealthCheck;
 
 // What a Machine says about its Node.
 struct NodeReference {
@@ -24,14 +23,7 @@ struct NodeReference {
 
 class DialectReader {
  public:
-  struct Traits {
-    const core::Dialect& rules;
-    absl::string_view group;
-    // Its admission takes a number in quotes as a limit.
-    bool takes_quoted_numbers = false;
-    // A template reference without keys is no reference, rather than an error.
-    bool ignores_empty_template = false;
-  };
+  using Traits = Admission;
 
   explicit DialectReader(const Traits& traits) : traits_(traits) {}
   DialectReader(const DialectReader&) = delete;

@@ -1,7 +1,6 @@
 #include "decisions/remediation/reader/api.h"
 #include "decisions/remediation/reader/dialects/dialect.h"
 #include "decisions/remediation/reader/health_check.h"
-#include "objects/string_fields.h"
 #include "values/time.h"
 
 namespace kverdict::kube::remediation {
@@ -14,28 +13,18 @@ constexpr absl::string_view kMachineFields = R"(
 
 class OpenShift final : public DialectReader {
  public:
-  OpenShift()
-      : DialectReader(
-            {.rules = core::kOpenShift, .group = kOpenShiftGroup, .takes_quoted_numbers = true}) {}
+  OpenShift() : DialectReader(kOpenShiftAdmission) {}
 
   std::vector<KindUse> Kinds() const override {
     return {{MachineKind(kOpenShiftGroup), kMachineFields}};
   }
 
-  void RequireVersion(Reading& reading) const override {
-    RequireApiVersion(reading, "apiVersion", reading.object().api_version,
-                      {"machine.openshift.io/v1beta1"});
-  }
+  void RequireVersion(Reading& reading) const override { RequireOpenShiftVersion(reading); }
 
   const Layout& LayoutOf(const Object& /*health_check*/) const override { return kV1beta1; }
 
   void ReadSettings(Reading& reading, HealthCheck& check) const override {
-    const Field annotations = reading.root()["metadata"]["annotations"];
-    if (check.policy.strategy == v1::REMEDIATION_STRATEGY_BUILT_IN &&
-        annotations["machine.openshift.io/remediation-strategy"].String() == "external-baremetal") {
-      check.policy.strategy = v1::REMEDIATION_STRATEGY_EXTERNAL_ANNOTATION;
-      check.request.mutable_policy()->set_strategy(check.policy.strategy);
-    }
+    ReadStrategyAnnotation(reading.root(), check);
   }
 
   bool IsExempt(const Field& /*metadata*/) const override { return false; }

@@ -6,9 +6,9 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "decisions/remediation/core/checks.h"
-#include "decisions/remediation/core/dialect.h"
 #include "kverdict/v1/remediation.pb.h"
+#include "values/health_check/checks.h"
+#include "values/health_check/dialect.h"
 #include "values/int_or_percent.h"
 
 namespace kverdict::remediation {
@@ -19,11 +19,18 @@ struct Range {
   int32_t upper = 0;
 };
 
-// A health check's settings, parsed and with their defaults filled in.
-struct Policy {
+// When the gate is open.
+struct Bounds {
   const Dialect* dialect = nullptr;
   IntOrPercent max_unhealthy;
   std::optional<Range> range;
+
+  // How many of `total` machines may be other than healthy.
+  int32_t Limit(int32_t total) const;
+};
+
+// A health check's settings, parsed and with their defaults filled in.
+struct Policy : Bounds {
   absl::string_view bound_as_written;  // The range if there is one, else max_unhealthy.
   absl::Duration startup_timeout;      // Zero turns the startup timer off.
   Checks node_checks;

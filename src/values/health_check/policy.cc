@@ -1,6 +1,7 @@
-#include "decisions/remediation/core/policy.h"
+#include "values/health_check/policy.h"
 
 #include <algorithm>
+#include <limits>
 #include <string>
 #include <utility>
 
@@ -114,6 +115,13 @@ absl::Status ParseBounds(const v1::RemediationPolicy& given, const PolicyPaths& 
 }
 
 }  // namespace
+
+int32_t Bounds::Limit(int32_t total) const {
+  if (range) return range->upper;
+  const int64_t lowest = dialect->negative_limit_is_zero ? 0 : std::numeric_limits<int32_t>::min();
+  return static_cast<int32_t>(std::clamp<int64_t>(max_unhealthy.RoundedDown(total), lowest,
+                                                  std::numeric_limits<int32_t>::max()));
+}
 
 absl::StatusOr<Policy> ParsePolicy(const v1::RemediationPolicy& policy,
                                    v1::RemediationDialect dialect, const PolicyPaths& paths) {

@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
-#include "decisions/remediation/core/policy.h"
 #include "objects/field.h"
+#include "values/health_check/policy.h"
 #include "values/time.h"
 
 namespace kverdict::kube::remediation {

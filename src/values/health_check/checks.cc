@@ -1,4 +1,4 @@
-#include "decisions/remediation/core/checks.h"
+#include "values/health_check/checks.h"
 
 #include <algorithm>
 #include <tuple>
