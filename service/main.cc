@@ -106,16 +106,28 @@ void AddRemoteFlags(CLI::App& command, RemoteOptions& options) {
       "Expect this name in the server's certificate");
 }
 
-// Those that `explain` and the plugin share.
-void AddReportFlags(CLI::App& command, ExplainOptions& options) {
-  AddValue(command, "--now", "TIME", options.now,
-           "Judge as of an RFC 3339 time, 'latest' (the newest time in the input) or an offset "
-           "such as +10m (default: a must-gather's time, else the clock)");
+void AddOutputFlag(CLI::App& command, ExplainOptions& options) {
   std::vector<std::string> formats;
   for (const report::Format& format : report::Formats()) formats.emplace_back(format.name);
   AddValue(command, "-o,--output", "FORMAT", options.output,
            absl::StrCat("One of ", absl::StrJoin(formats, ", "), " (default: text)"))
       ->check(CLI::IsMember(formats));
+}
+
+void AddFailFlags(CLI::App& command, ExplainOptions& options) {
+  AddValue(command, "--fail-on-severity", "LEVEL", options.fail_on_severity,
+           "Exit with 3 if a finding is this severe or worse: note, warning or error");
+  AddValue(command, "--fail-on", "RULE", options.fail_on,
+           "Exit with 3 if such a rule fires; a pattern such as 'mcm.*' works too")
+      ->delimiter(',');
+}
+
+// Those that `explain` and the plugin share.
+void AddReportFlags(CLI::App& command, ExplainOptions& options) {
+  AddValue(command, "--now", "TIME", options.now,
+           "Judge as of an RFC 3339 time, 'latest' (the newest time in the input) or an offset "
+           "such as +10m (default: a must-gather's time, else the clock)");
+  AddOutputFlag(command, options);
   command.add_flag("-v,--verbose", options.verbose,
                    "Also show the findings of healthy subjects, and patches");
   AddValue(command, "--decision", "NAME", options.decisions, "Only these of " + DecisionNames())
@@ -128,11 +140,7 @@ void AddReportFlags(CLI::App& command, ExplainOptions& options) {
            "A Machine that has waited this long is stuck (default: 1h)");
   AddValue(command, "--deletion-stuck-after", "DURATION", options.deletion_stuck_after,
            "A deletion that has taken this long is stuck (default: 6h)");
-  AddValue(command, "--fail-on-severity", "LEVEL", options.fail_on_severity,
-           "Exit with 3 if a finding is this severe or worse: note, warning or error");
-  AddValue(command, "--fail-on", "RULE", options.fail_on,
-           "Exit with 3 if such a rule fires; a pattern such as 'mcm.*' works too")
-      ->delimiter(',');
+  AddFailFlags(command, options);
   AddValue(command, "--write-patches", "DIR", options.write_patches,
            "Write the workloads' patches there, as a kustomize component");
   AddRemoteFlags(command, options.remote);
@@ -141,6 +149,7 @@ void AddReportFlags(CLI::App& command, ExplainOptions& options) {
 struct Invocation {
   server::ServeOptions serve;
   ExplainOptions explain;
+  ExplainOptions lint;
   ClusterOptions cluster;
   CallOptions call;
   RulesOptions rules;
@@ -174,6 +183,30 @@ void AddExplain(CLI::App& app, ExplainOptions& options) {
       kExitStatuses));
 }
 
+void AddLint(CLI::App& app, ExplainOptions& options) {
+  CLI::App& command = *app.add_subcommand("lint", "Review health checks from their manifests");
+  options.decisions = {"policy"};
+  options.fail_on_severity = "error";
+  AddValue(command, "-f,--filename", "PATH", options.files,
+           "JSON or YAML: a file, a directory, an archive, or - for standard input")
+      ->required();
+  AddValue(command, "-n,--namespace", "NAME", options.namespaces,
+           "Only subjects in these namespaces")
+      ->delimiter(',');
+  AddValue(command, "--name", "NAME", options.names, "Only subjects with these names")
+      ->delimiter(',');
+  AddOutputFlag(command, options);
+  command.add_flag("-v,--verbose", options.verbose, "List every pool, and every subject's file");
+  AddFailFlags(command, options);
+  command.get_option("--fail-on-severity")->default_str(options.fail_on_severity);
+  AddRemoteFlags(command, options.remote);
+  command.footer(absl::StrCat(
+      "Examples:\n"
+      "  kverdict lint -f clusters/prod/\n"
+      "  kustomize build overlays/prod | kverdict lint -f - --fail-on-severity warning\n\n",
+      kExitStatuses));
+}
+
 void AddCall(CLI::App& app, CallOptions& options) {
   CLI::App& command = *app.add_subcommand("call", "Answer one typed request, as JSON");
   AddValue(command, "RPC", "", options.rpc,
@@ -203,6 +236,7 @@ void DefineCommands(CLI::App& app, Invocation& given) {
   app.description("Decides about Kubernetes machines and workloads, and says why.");
   AddServe(app, given.serve);
   AddExplain(app, given.explain);
+  AddLint(app, given.lint);
   AddCall(app, given.call);
   AddRulesAndVersion(app, given.rules);
   app.footer(absl::StrCat("For a live cluster, run kubectl kverdict.\n\n", kExitStatuses));
@@ -298,6 +332,7 @@ std::vector<std::string> Arguments(const CLI::App& app, int argc, char** argv) {
 int Dispatch(const std::string& command, const Invocation& given) {
   if (command == "serve") return server::Serve(given.serve);
   if (command == "explain") return Explain(given.explain);
+  if (command == "lint") return Explain(given.lint);
   if (command == "call") return Call(given.call);
   if (command == "rules") return ListRules(given.rules);
   PrintResult(absl::StrCat("kverdict ", service::Version(), "\n"));

@@ -7,13 +7,14 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from . import drains, fleets, krr, workloads
+from . import drains, fleets, krr, policies, workloads
 from .dice import Dice, Json
 
 KINDS = {
     "machines": fleets.machines,
     "health-checks": fleets.health_checks,
     "drains": drains.drains,
+    "policies": policies.policies,
     "shoots": fleets.shoots,
     "workloads": workloads.workloads,
     "krr": krr.containers,

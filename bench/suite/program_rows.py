@@ -19,6 +19,7 @@ SCALES: dict[str, tuple[int, float]] = {
     "machines": (MACHINES, 1),
     "health-checks": (500, 11),
     "drains": (MACHINES, 1),
+    "policies": (2000, 1),
     "shoots": (5000, 1),
     "workloads": (2000, 1),
     "krr": (20000, 0.5),
@@ -80,6 +81,8 @@ class ProgramRows:
         def command() -> Command:
             dump = self._setting.dump(kind, count, layout)
             words: Command = [self._setting.binary, "explain", "-f", dump, "--now", NOW]
+            if kind == "policies":
+                words = [*words, "--decision", "policy"]
             # Any subject with an error fails the command.
             results = json.loads(output_of([*words, "-o", "json"]))["results"]
             if len(results) < count // self._setting.shrink * SCALES[kind][1]:

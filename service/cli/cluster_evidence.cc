@@ -86,7 +86,7 @@ absl::StatusOr<bool> ClusterGatherer::ListFor(const decisions::Traits& decision)
     const kube::Kind& kind = use.kind;
     if (kube::IsNode(kind.group, kind.name)) {
       needs_nodes = true;
-    } else if (!reader.BringsSubjects(kind.group, kind.name) &&
+    } else if (!kind.name.empty() && !reader.BringsSubjects(kind.group, kind.name) &&
                kind.group != "events.k8s.io") {  // The core group serves the same Events.
       KVERDICT_RETURN_IF_ERROR(ListOnce(kind, scope));
     }

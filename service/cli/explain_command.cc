@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -106,10 +107,28 @@ class Explanation {
     progress.Set("deciding");
     KVERDICT_RETURN_IF_ERROR(Decide());
     evidence_.dump.objects.AddAll(evidence_.companions);  // For the report's counts and sources.
+    FinishPolicyReviews();
     kube::InputWarnings capped;
     for (const v1::Finding& warning : evidence_.warnings) capped.Add(warning);
     for (v1::Finding& warning : capped.All()) *response_.add_warnings() = std::move(warning);
     return absl::OkStatus();
+  }
+
+  // Only the command line knows the files. And time plays no part in a review.
+  void FinishPolicyReviews() {
+    for (v1::DecisionResult& result : *response_.mutable_results()) {
+      if (!result.has_policy_review()) continue;
+      if (auto source = evidence_.dump.objects.SourceOf(result.subject())) {
+        *result.mutable_policy_review()->mutable_source() = *std::move(source);
+      }
+    }
+    if (request_.decisions_size() != 1 || request_.decisions(0) != v1::DECISION_POLICY) return;
+    Findings& warnings = evidence_.warnings;
+    const auto is_about_time = [](const v1::Finding& warning) {
+      return warning.rule() == rules::input::kStale.id ||
+             warning.rule() == rules::input::kFutureTime.id;
+    };
+    warnings.erase(std::remove_if(warnings.begin(), warnings.end(), is_about_time), warnings.end());
   }
 
   void TrustNodesUnlessInDoubt() {

@@ -131,11 +131,12 @@ void WithholdIfDoubtsWereSkipped(const ObjectSet& objects, const v1::DecideObjec
 }
 
 // The server saw neither the files' names nor what was skipped, so ours say more.
-void PutOwnWarningsFirst(const ObjectSet& objects, v1::DecideObjectsResponse& response) {
+void PutOwnWarningsFirst(const ObjectSet& objects, const v1::DecideObjectsRequest& options,
+                         v1::DecideObjectsResponse& response) {
   google::protobuf::RepeatedPtrField<v1::Finding> theirs;
   theirs.Swap(response.mutable_warnings());
   absl::flat_hash_set<std::string> own_rules = {std::string(rules::input::kStatedDoubt.id)};
-  for (v1::Finding& warning : objects.Warnings()) {
+  for (v1::Finding& warning : ObjectSetInternals::WarningsFor(objects, options)) {
     own_rules.insert(warning.rule());
     *response.add_warnings() = std::move(warning);
   }
@@ -244,7 +245,7 @@ absl::Status Remote::Decide(const ObjectSet& objects, const v1::DecideObjectsReq
     for (v1::DecideObjectsResponse answer; stream->Read(&answer);) response.MergeFrom(answer);
     WithholdIfDoubtsWereSkipped(objects, options, response);
     RateByCatalogue(response);
-    PutOwnWarningsFirst(objects, response);
+    PutOwnWarningsFirst(objects, options, response);
     return stream->Finish();
   });
 }

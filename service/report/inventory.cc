@@ -1,13 +1,13 @@
 #include "report/inventory.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "causes/part.h"
 #include "decisions/registry.h"
+#include "library/kinds.h"
 #include "values/text.h"
 
 namespace kverdict::report {
@@ -15,7 +15,14 @@ namespace {
 
 constexpr size_t kOtherKindsListed = 30;
 
-bool IsRead(const KindCount& counted) { return !counted.kind.resource.empty(); }
+bool IsRead(const KindCount& counted, const v1::DecideObjectsRequest& filters) {
+  const bool asked = std::ranges::any_of(decisions::All(), [&filters](const auto* decision) {
+    return decision->traits().on_request && IsWanted(*decision, filters);
+  });
+  const kube::ReadKinds& kinds = asked ? kube::AllReadKinds() : kube::AllReadKinds().usual();
+  return !counted.kind.resource.empty() &&
+         kinds.Find(counted.kind.group, counted.kind.kind) != nullptr;
+}
 
 bool BringsSubjects(const KindCount& counted) {
   return std::ranges::any_of(decisions::All(), [&counted](const decisions::Descriptor* decision) {
@@ -30,10 +37,10 @@ std::string CountText(const KindCount& counted) {
                                    : Counted(counted.count, kind);
 }
 
-std::vector<std::string> OtherKinds(const std::vector<KindCount>& counts) {
+std::vector<std::string> OtherKinds(const Circumstances& circumstances) {
   std::vector<std::string> kinds;
-  for (const KindCount& counted : counts) {
-    if (IsRead(counted)) continue;
+  for (const KindCount& counted : circumstances.objects) {
+    if (IsRead(counted, circumstances.filters)) continue;
     const ObjectKind& kind = counted.kind;
     kinds.push_back(absl::StrCat(Echo(kind.kind), kind.group.empty() ? "" : ".", Echo(kind.group)));
   }
@@ -92,7 +99,8 @@ void SuggestSubjects(const Circumstances& circumstances, Emptiness& emptiness) {
 
 std::vector<std::string> ObjectsRead(const Circumstances& circumstances) {
   std::vector<KindCount> counts = circumstances.objects;
-  std::erase_if(counts, std::not_fn(IsRead));
+  std::erase_if(counts,
+                [&](const KindCount& counted) { return !IsRead(counted, circumstances.filters); });
   std::ranges::stable_sort(counts, {}, [](const KindCount& counted) {
     return BringsSubjects(counted) ? 0 : counted.kind.kind == "Node" ? 1 : 2;
   });
@@ -107,7 +115,7 @@ std::vector<std::string> ObjectsRead(const Circumstances& circumstances) {
   }
   for (const WorkloadObjects& workload : circumstances.workload_objects) {
     for (const KindCount& counted : workload.counts) {
-      if (counted.kind.kind != "Node" || !IsRead(counted)) continue;
+      if (counted.kind.kind != "Node" || !IsRead(counted, circumstances.filters)) continue;
       parts.push_back(absl::StrCat(CountText(counted), " of the workload cluster",
                                    workload.cluster.empty() ? "" : " ", workload.cluster));
     }
@@ -117,7 +125,7 @@ std::vector<std::string> ObjectsRead(const Circumstances& circumstances) {
 }
 
 Emptiness ExplainEmptiness(const Circumstances& circumstances) {
-  Emptiness emptiness = {.skipped_kinds = OtherKinds(circumstances.objects)};
+  Emptiness emptiness = {.skipped_kinds = OtherKinds(circumstances)};
   const auto add = [&emptiness](std::string label, absl::string_view text) {
     if (!text.empty()) emptiness.reasons.push_back({std::move(label), std::string(text)});
   };
@@ -130,9 +138,11 @@ Emptiness ExplainEmptiness(const Circumstances& circumstances) {
   }
   for (const KindCount& counted : circumstances.objects) {
     if (counted.kind.kind != "ClusterClass" || counted.kind.group != "cluster.x-k8s.io") continue;
+    if (IsWanted(*decisions::Find(v1::DECISION_POLICY), filters)) continue;
     add("Note",
         "The health checks inside a ClusterClass are not evaluated. Export the "
-        "MachineHealthChecks that the cluster made from it.");
+        "MachineHealthChecks that the cluster made from it, or review the class with kverdict "
+        "lint.");
   }
   SuggestSubjects(circumstances, emptiness);
   return emptiness;

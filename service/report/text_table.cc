@@ -92,8 +92,10 @@ std::string RenderRow(const Row& row, const Section& section, const Layout& layo
   return out;
 }
 
-bool IsInvalid(const Row& row) {
-  return row.result->error().code() == static_cast<int>(absl::StatusCode::kInvalidArgument);
+// Whether what is wrong is to be mended in the subject's file.
+bool BlamesItsFile(const Row& row) {
+  return !row.result->policy_review().findings().empty() ||
+         row.result->error().code() == static_cast<int>(absl::StatusCode::kInvalidArgument);
 }
 
 // As compilers write it, on one line, so that terminals and editors can follow it.
@@ -116,7 +118,7 @@ std::string RenderTable(const Section& section, bool verbose, const Terminal& te
   std::string out = RenderLine(NameHeading(section), headings, Ink::kBold, layout, terminal);
   for (const Row& row : section.rows) {
     out += RenderRow(row, section, layout, terminal);
-    if (verbose || IsInvalid(row)) out += RenderSource(row, terminal);
+    if (verbose || BlamesItsFile(row)) out += RenderSource(row, terminal);
     if (!row.summary.notes.empty() && &row != &section.rows.back()) out += '\n';
   }
   return out;

@@ -5,6 +5,7 @@
 
 #include "decisions/mcm/decision.h"
 #include "decisions/phase/decision.h"
+#include "decisions/policy/decision.h"
 #include "decisions/remediation/decision.h"
 #include "decisions/restrictions/decision.h"
 #include "kverdict/error.h"
@@ -12,7 +13,10 @@
 namespace kverdict::decisions {
 
 absl::Span<const Descriptor* const> All() {
-  static const std::array kAll = {&Remediation(), &MachinePhase(), &McmReplicas(), &Restrictions()};
+  static const std::array kAll = {&Remediation(), &MachinePhase(), &McmReplicas(), &Restrictions(),
+                                  &Policy()};
+  static_assert(std::tuple_size_v<decltype(kAll)> == v1::Decision_MAX,
+                "each decision needs a descriptor");
   return kAll;
 }
 

@@ -10,6 +10,10 @@ class ObjectSetInternals {
  public:
   // Valid until the set is changed.
   static kube::Index IndexOf(const ObjectSet& objects);
+
+  // The warnings as they concern the decisions that `options` asks for.
+  static std::vector<v1::Finding> WarningsFor(const ObjectSet& objects,
+                                              const v1::DecideObjectsRequest& options);
 };
 
 }  // namespace kverdict

@@ -40,7 +40,8 @@ bool IsOfReadKind(const Object& object) {
 }
 
 bool IsOfReadKind(const Doubt& doubt) {
-  return doubt.kind.empty() || kube::AllReadKinds().Find(doubt.group, doubt.kind) != nullptr;
+  return doubt.kind.empty() ||
+         kube::AllReadKinds().usual().Find(doubt.group, doubt.kind) != nullptr;
 }
 
 // Which of two copies of an object counts.
@@ -66,10 +67,10 @@ class ObjectSet::Impl {
  public:
   // For an object that has just been parsed.
   void Admit(Object& object) {
-    const kube::ReadKind* read = kube::AllReadKinds().Find(object.group, object.kind);
+    const kube::ReadKind* read = kube::AllReadKinds().usual().Find(object.group, object.kind);
     if (read == nullptr) return;
     if (!read->kind.namespaced) object.namespace_name = "";
-    warnings.CheckForTemplate(object);
+    warnings.CheckForTemplate(object, read->fields);
     WarnOfUnknownFields(object);
   }
 
@@ -81,7 +82,11 @@ class ObjectSet::Impl {
     const Precedence precedence = Compare(earlier, object);
     if (kube::AllReadKinds().Find(object.group, object.kind) != nullptr &&
         earlier.json != object.json) {
-      warnings.Duplicate(earlier, object, precedence.in_words);
+      const kube::ReadKind* usual = kube::AllReadKinds().usual().Find(object.group, object.kind);
+      const bool concerns_all =
+          usual != nullptr && !SameIn(usual->fields, earlier.json, object.json);
+      (concerns_all ? warnings : warnings_on_request)
+          .Duplicate(earlier, object, precedence.in_words);
     }
     if (precedence.later_counts) table.Replace(*position, object);
     --CountOf(object);
@@ -181,6 +186,7 @@ class ObjectSet::Impl {
   kube::ObjectTable table;
   kube::KindCounts counts;
   kube::InputWarnings warnings;
+  kube::InputWarnings warnings_on_request;  // About what only such decisions read.
   kube::Doubts doubts;
   kube::Pages pages;
   std::optional<absl::Time> newest_observation;
@@ -298,7 +304,9 @@ absl::Status ObjectSet::Decide(const v1::DecideObjectsRequest& options,
   const bool nodes_complete = options.nodes_complete() && !may_lack_nodes();
   KVERDICT_RETURN_IF_ERROR(
       kube::DecideSubjects(impl_->BuildIndex(), options, nodes_complete, cancelled, response));
-  for (v1::Finding& warning : Warnings()) *response.add_warnings() = std::move(warning);
+  for (v1::Finding& warning : ObjectSetInternals::WarningsFor(*this, options)) {
+    *response.add_warnings() = std::move(warning);
+  }
   return undeclared.status();
 }
 
@@ -308,6 +316,22 @@ std::vector<v1::Finding> ObjectSet::Warnings() const {
     if (IsOfReadKind(doubt)) warnings.Add(rules::input::kPartialList, doubt.reason + ".");
   }
   return warnings.All();
+}
+
+std::vector<v1::Finding> ObjectSetInternals::WarningsFor(const ObjectSet& objects,
+                                                         const v1::DecideObjectsRequest& options) {
+  std::vector<v1::Finding> warnings = objects.Warnings();
+  const auto is_policy = [](int decision) { return decision == v1::DECISION_POLICY; };
+  if (std::ranges::none_of(options.decisions(), is_policy)) return warnings;
+  const std::vector<v1::Finding> further = objects.impl_->warnings_on_request.All();
+  warnings.insert(warnings.end(), further.begin(), further.end());
+  // The policy review expects placeholders.
+  if (std::ranges::all_of(options.decisions(), is_policy)) {
+    std::erase_if(warnings, [](const v1::Finding& warning) {
+      return warning.rule() == rules::input::kTemplate.id;
+    });
+  }
+  return warnings;
 }
 
 bool ObjectSet::skipped_kindless_object() const { return impl_->skipped_kindless_object; }
@@ -340,9 +364,8 @@ std::vector<ObjectKind> ObjectSet::KindsRead(v1::Decision decision) {
   std::set<const kube::ReadKind*> seen;
   const auto add = [&](const std::vector<kube::KindUse>& uses) {
     for (const kube::KindUse& use : uses) {
-      if (seen.insert(kube::AllReadKinds().Find(use.kind.group, use.kind.name)).second) {
-        kinds.push_back(ToObjectKind(use.kind));
-      }
+      const kube::ReadKind* read = kube::AllReadKinds().Find(use.kind.group, use.kind.name);
+      if (read != nullptr && seen.insert(read).second) kinds.push_back(ToObjectKind(use.kind));
     }
   };
   const bool all = decision == v1::DECISION_UNSPECIFIED;

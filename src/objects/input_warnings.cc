@@ -29,11 +29,12 @@ absl::string_view PlaceholderIn(absl::string_view text) {
   return "";
 }
 
-absl::string_view FirstPlaceholder(const Json& json) {
+absl::string_view FirstPlaceholder(const Json& json, const FieldSet& fields) {
   absl::string_view found = PlaceholderIn(json.text());
   for (const Json& child : json.children()) {
     if (!found.empty()) break;
-    if (!IsFreeText(child.key())) found = FirstPlaceholder(child);
+    const FieldSet* read = json.type() == Json::Type::kArray ? &fields : fields.Member(child.key());
+    if (read != nullptr && !IsFreeText(child.key())) found = FirstPlaceholder(child, *read);
   }
   return found;
 }
@@ -78,8 +79,8 @@ void InputWarnings::Unrelated(absl::string_view source, int64_t count) {
                    count == 1 ? "is not a Kubernetes object." : "are not Kubernetes objects."));
 }
 
-void InputWarnings::CheckForTemplate(const Object& object) {
-  const absl::string_view placeholder = FirstPlaceholder(object.json);
+void InputWarnings::CheckForTemplate(const Object& object, const FieldSet& fields) {
+  const absl::string_view placeholder = FirstPlaceholder(object.json, fields);
   if (placeholder.empty() || !template_sources_.insert(object.source).second) return;
   Add(rules::input::kTemplate,
       absl::StrCat(Prefix(object.source), "this looks like a template: ", object.Describe(),

@@ -23,8 +23,8 @@ class InputWarnings {
   void Kindless(absl::string_view source, int64_t count);
   void Unrelated(absl::string_view source, int64_t count);
 
-  // Warns if the object holds a placeholder, once for each source.
-  void CheckForTemplate(const Object& object);
+  // Warns if the object holds a placeholder in `fields`, once for each source.
+  void CheckForTemplate(const Object& object, const FieldSet& fields);
 
   void Add(const Rule& rule, std::string message);
   void Add(const v1::Finding& warning);

@@ -24,10 +24,14 @@ auto* FindIn(Kinds& kinds, absl::string_view group, absl::string_view name) {
 }  // namespace
 
 ReadKinds::ReadKinds(absl::Span<const KindUse> uses,
-                     absl::Span<const absl::string_view> referenced_fields)
-    : other_fields_(MetadataFields()) {
+                     absl::Span<const absl::string_view> referenced_fields, const ReadKinds* usual)
+    : other_fields_(MetadataFields()), usual_(usual) {
   for (const absl::string_view fields : referenced_fields) MustDeclare(other_fields_, fields);
   for (const KindUse& use : uses) {
+    if (use.kind.name.empty()) MustDeclare(other_fields_, use.fields);
+  }
+  for (const KindUse& use : uses) {
+    if (use.kind.name.empty()) continue;
     ReadKind* read = FindIn(kinds_, use.kind.group, use.kind.name);
     if (read == nullptr) {
       // A reference may name a provider's kind whether or not something declares it.
@@ -41,6 +45,27 @@ ReadKinds::ReadKinds(absl::Span<const KindUse> uses,
 
 const ReadKind* ReadKinds::Find(absl::string_view group, absl::string_view kind) const {
   return FindIn(kinds_, group, kind);
+}
+
+bool SameIn(const FieldSet& fields, const Json& a, const Json& b) {
+  if (fields.whole() || !a.is_container() || a.type() != b.type()) return a == b;
+  if (a.type() == Json::Type::kArray) {
+    return std::ranges::equal(a.children(), b.children(), [&fields](const Json& x, const Json& y) {
+      return SameIn(fields, x, y);
+    });
+  }
+  const auto is_in_both = [&](const Json& member) {
+    const FieldSet* declared = fields.Member(member.key());
+    if (declared == nullptr) return true;
+    const Json* other = b.Find(member.key());
+    return other != nullptr && SameIn(*declared, member, *other);
+  };
+  const auto is_declared = [&fields](const Json& member) {
+    return fields.Member(member.key()) != nullptr;
+  };
+  return std::ranges::all_of(a.children(), is_in_both) &&
+         std::ranges::count_if(a.children(), is_declared) ==
+             std::ranges::count_if(b.children(), is_declared);
 }
 
 const FieldSet& MetadataFields() {

@@ -9,6 +9,9 @@
 
 namespace kverdict::kube {
 
+// In a KindUse, it stands for the kinds that nothing declares and that other objects may name.
+inline constexpr Kind kAnyOtherKind = {};
+
 // A kind with all the fields that are declared for it.
 struct ReadKind {
   Kind kind;
@@ -20,7 +23,11 @@ class ReadKinds {
  public:
   // `referenced_fields` are declarations for the kinds that other objects may name.
   explicit ReadKinds(absl::Span<const KindUse> uses,
-                     absl::Span<const absl::string_view> referenced_fields = {});
+                     absl::Span<const absl::string_view> referenced_fields = {},
+                     const ReadKinds* usual = nullptr);
+
+  // The part that is read unasked. The rest raises no warning or doubt for those who did not ask.
+  const ReadKinds& usual() const { return usual_ != nullptr ? *usual_ : *this; }
 
   const std::vector<ReadKind>& All() const { return kinds_; }
 
@@ -33,7 +40,11 @@ class ReadKinds {
  private:
   std::vector<ReadKind> kinds_;
   FieldSet other_fields_;
+  const ReadKinds* usual_;
 };
+
+// Whether two values are the same as far as `fields` go.
+bool SameIn(const FieldSet& fields, const Json& a, const Json& b);
 
 // What is kept of every object.
 const FieldSet& MetadataFields();

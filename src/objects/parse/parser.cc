@@ -237,9 +237,9 @@ class DocumentParser {
   // A whole object can look like this too, so it gets no warning.
   void NoteCutOffObject(simdjson::dom::object object) {
     const Object* kept = KeptSince(0);
-    if (kept == nullptr || kept->fields == &kinds_.other_fields() ||
-        ItemType(object, origin_type_) || IsKrrReport(object) ||
-        !IsCutOffObject(object, *kept->fields)) {
+    const ReadKind* read = kept == nullptr ? nullptr : kinds_.usual().Find(kept->group, kept->kind);
+    if (read == nullptr || ItemType(object, origin_type_) || IsKrrReport(object) ||
+        !IsCutOffObject(object, read->fields)) {
       return;
     }
     NoteDoubt(rules::input::kCutOff,
@@ -296,13 +296,13 @@ class DocumentParser {
   // Whether an object of an incomplete type could be one that a decision needs.
   bool MayBeRead(simdjson::dom::object object, const TypeMeta& type) const {
     if (type.kind.empty()) return object["metadata"].is_object();
-    return std::any_of(kinds_.All().begin(), kinds_.All().end(),
-                       [&](const ReadKind& read) { return read.kind.name == type.kind; });
+    return std::ranges::any_of(kinds_.usual().All(),
+                               [&](const ReadKind& read) { return read.kind.name == type.kind; });
   }
 
   // `kind: node` is no kind of its own, and skipped quietly it would look like a deleted Node.
   bool IsInWrongCase(const TypeMeta& type) const {
-    return std::any_of(kinds_.All().begin(), kinds_.All().end(), [&](const ReadKind& read) {
+    return std::ranges::any_of(kinds_.usual().All(), [&](const ReadKind& read) {
       return absl::EqualsIgnoreCase(read.kind.name, type.kind) &&
              absl::EqualsIgnoreCase(read.kind.group, type.group());
     });
