@@ -52,13 +52,18 @@ Standing StandingOf(const Row& row) {
   return std::ranges::all_of(row.summary.notes, IsQuiet) ? kUnremarkable : kRemarkedOn;
 }
 
-std::string Tally(const std::vector<Row>& rows) {
+std::string Tally(const decisions::Descriptor& decision, const std::vector<Row>& rows) {
   const auto unanswered = std::ranges::count(rows, kUnanswered, StandingOf);
   const auto problems = std::ranges::count(rows, kToLookAt, StandingOf);
-  const auto fine = std::ssize(rows) - problems - unanswered;
+  const auto unjudged = std::ranges::count_if(rows, [&decision](const Row& row) {
+    return !row.result->has_error() &&
+           decision.OutcomeOf(decision.AnswerIn(*row.result)) == "unjudged";
+  });
+  const auto fine = std::ssize(rows) - problems - unanswered - unjudged;
   std::vector<std::string> parts;
   if (unanswered > 0) parts.push_back(absl::StrCat(unanswered, " without an answer"));
   if (problems > 0) parts.push_back(absl::StrCat(problems, " to look at"));
+  if (unjudged > 0) parts.push_back(absl::StrCat(unjudged, " not judged"));
   if (fine > 0) parts.push_back(absl::StrCat(fine, " fine"));
   return absl::StrJoin(parts, ", ");
 }
@@ -89,7 +94,7 @@ void AddSection(const decisions::Descriptor& decision, Report& report) {
   std::ranges::stable_sort(section.rows, {}, StandingOf);
   const absl::string_view only = section.shows_namespaces ? "" : *namespaces.begin();
   section.title = absl::StrCat(traits.title, only.empty() ? "" : " in ", only);
-  section.tally = Tally(section.rows);
+  section.tally = Tally(decision, section.rows);
   report.sections.push_back(std::move(section));
 }
 

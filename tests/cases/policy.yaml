@@ -128,7 +128,7 @@
       policyReview:
         pools: null
         findings:
-          $has: [{rule: policy.not-judged}]
+          $has: [{rule: policy.not-judged, message: {$contains: MachineDeployment/web}}]
           $lacks: [{severity: SEVERITY_WARNING}, {severity: SEVERITY_ERROR}]
 
 - <<: *case

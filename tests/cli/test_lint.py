@@ -68,6 +68,7 @@ def test_the_table_has_size_limit_and_failures_remediated(lint, tmp_path):
 def test_placeholders_are_expected(lint, tmp_path):
     write(tmp_path, timeout='"${TIME}"')
     assert not lint("-o", "json").json.get("warnings")
+    assert "Policy review: 1 not judged\n" in lint().out
     assert "input.template" in kverdict("explain", "-f", tmp_path).err
 
 

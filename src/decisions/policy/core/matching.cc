@@ -163,6 +163,7 @@ void Record(const Manifests& manifests, size_t check, size_t pool, Truth watches
     coverage.watchers[pool].push_back(check);
   } else {
     watch.may_watch_others = true;
+    if (watch.perhaps == nullptr) watch.perhaps = &manifests.pools[pool];
   }
 }
 

@@ -15,6 +15,7 @@ Truth Meets(const Pool& pool, const Requirement& requirement);
 struct Watch {
   std::vector<size_t> pools;  // Those that it surely watches.
   bool may_watch_others = false;
+  const Pool* perhaps = nullptr;   // The first of those, unless that is an assumed one.
   bool may_watch_workers = false;  // Surely or not.
 };
 

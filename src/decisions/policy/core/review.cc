@@ -203,6 +203,11 @@ class PoolRules {
     if (check_.class_missing) reasons.emplace_back("Its class is not among the manifests.");
     if (pools_.empty() && !selects_nothing) {
       reasons.emplace_back("The manifests show no pool that it surely watches.");
+      if (watch_.perhaps != nullptr) {
+        reasons.push_back(
+            absl::StrCat("Whether it watches ", watch_.perhaps->name,
+                         " depends on a label, namespace or cluster that they leave open."));
+      }
     }
     if (!total_known_ && percent_ > 0 && percent_ < 100) {
       reasons.push_back(
