@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+pkg_check_modules(xslt REQUIRED IMPORTED_TARGET GLOBAL libxslt libxml-2.0)
 
 kverdict_precompile(kverdict_grpc_headers
   HEADERS ${KVERDICT_COMMON_HEADERS} <grpcpp/grpcpp.h> <grpcpp/support/server_callback.h>
@@ -31,7 +32,14 @@ kverdict_layer(input PATHS input
 kverdict_layer(live PATHS live PUBLIC kverdict_input kverdict_terminal)
 kverdict_layer(report PATHS report
   PUBLIC kverdict::kverdict kverdict_terminal
-  PRIVATE kverdict_input PkgConfig::yaml simdjson::simdjson)
+  PRIVATE kverdict_base kverdict_input PkgConfig::xslt PkgConfig::yaml simdjson::simdjson)
+set(page_assets ${KVERDICT_GENERATED_DIR}/page_assets.cc)
+add_custom_command(OUTPUT ${page_assets}
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/report/html -DOUTPUT=${page_assets}
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS report/html/page.xsl report/html/page.css report/html/page.js
+          ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+target_sources(kverdict_report PRIVATE ${page_assets})
 kverdict_layer(cli PATHS cli HEADERS kverdict_grpc_headers
   PUBLIC kverdict_decide kverdict_input kverdict_live kverdict_report kverdict_stubs
   PRIVATE simdjson::simdjson)

@@ -15,6 +15,7 @@
 #include "cli/file_evidence.h"
 #include "cli/names.h"
 #include "cli/snapshots.h"
+#include "live/kubectl.h"
 #include "objects/input_warnings.h"
 #include "objects/rules.h"
 #include "report/formats.h"
@@ -157,6 +158,13 @@ class Explanation {
                                            .filters = request_,
                                            .verbose = options_.verbose};
     circumstances.sources = &evidence_.dump.objects;
+    circumstances.paths = options_.files;
+    // The text does not name the cluster, so it is spared this run of kubectl.
+    if (cluster_ != nullptr && format_.for_people && format_.name != "text") {
+      circumstances.live_cluster = cluster_->cluster.empty()
+                                       ? Kubectl::ForCluster(*cluster_).ClusterName()
+                                       : cluster_->cluster;
+    }
     circumstances.hints = WorkloadHints(evidence_, response_);
     for (const WorkloadSnapshot& workload : evidence_.workloads) {
       circumstances.workload_objects.push_back(

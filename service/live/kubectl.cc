@@ -81,14 +81,20 @@ absl::StatusOr<Kubectl::Served> Kubectl::Discover() const {
   return served;
 }
 
-std::string Kubectl::DefaultNamespace() const {
+std::string Kubectl::OfContext(absl::string_view field) const {
   const absl::StatusOr<Finished> finished =
-      Run({"config", "view", "--minify", "--output=jsonpath={.contexts[0].context.namespace}"},
+      Run({"config", "view", "--minify",
+           absl::StrCat("--output=jsonpath={.contexts[0].context.", field, "}")},
           Diagnostics::kCaptured);
-  const absl::string_view name =
-      finished.ok() && finished->succeeded ? LastLine(finished->output) : "";
-  return name.empty() ? "default" : std::string(name);
+  return finished.ok() && finished->succeeded ? std::string(LastLine(finished->output)) : "";
 }
+
+std::string Kubectl::DefaultNamespace() const {
+  const std::string name = OfContext("namespace");
+  return name.empty() ? "default" : name;
+}
+
+std::string Kubectl::ClusterName() const { return OfContext("cluster"); }
 
 absl::StatusOr<Buffer> Kubectl::List(const ObjectKind& kind, absl::string_view namespace_name,
                                      const ListFilter& filter) const {

@@ -40,6 +40,9 @@ class Kubectl {
   // The namespace that kubectl would use.
   std::string DefaultNamespace() const;
 
+  // The cluster of its context. Empty if there is none, as inside a Pod.
+  std::string ClusterName() const;
+
   // As JSON; an empty namespace is all. PERMISSION_DENIED if the server answered, but not with the
   // list.
   absl::StatusOr<Buffer> List(const ObjectKind& kind, absl::string_view namespace_name,
@@ -50,6 +53,7 @@ class Kubectl {
 
   // An empty value leaves the choice to kubectl.
   void AddFlag(absl::string_view name, absl::string_view value);
+  std::string OfContext(absl::string_view field) const;
   absl::StatusOr<Finished> Run(std::vector<std::string> arguments, Diagnostics diagnostics) const;
 
   std::string program_;

@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "report/documents/markdown.h"
+#include "report/documents/sarif.h"
+#include "report/html/html.h"
 #include "report/structured.h"
 #include "report/text.h"
 
@@ -17,9 +20,9 @@ absl::StatusOr<std::string> RenderYaml(const Report& report, const Terminal& /*t
 }
 
 constexpr std::array kFormats = {
-    Format{"text", true, RenderText},
-    Format{"json", false, RenderJson},
-    Format{"yaml", false, RenderYaml},
+    Format{"text", true, RenderText},   Format{"json", false, RenderJson},
+    Format{"yaml", false, RenderYaml},  Format{"markdown", true, RenderMarkdown},
+    Format{"sarif", true, RenderSarif}, Format{"html", true, RenderHtml},
 };
 
 }  // namespace

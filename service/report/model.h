@@ -34,8 +34,10 @@ struct Circumstances {
   std::vector<WorkloadObjects> workload_objects = {};
   v1::DecideObjectsRequest filters;
   bool verbose = false;
-  const ObjectSet* sources = nullptr;  // Knows where each subject was read.
-  std::vector<Note> hints = {};        // On how it was run.
+  const ObjectSet* sources = nullptr;   // Knows where each subject was read.
+  std::vector<Note> hints = {};         // On how it was run.
+  std::vector<std::string> paths = {};  // Of the input, as they were given.
+  std::string live_cluster = {};        // As the kubeconfig names it, if that was looked up.
 };
 
 // One subject.
