@@ -29,6 +29,13 @@ std::string Span(absl::string_view printable) {
   return absl::StrCat(fence, pad, printable, pad, fence);
 }
 
+// The sentence's punctuation stays outside.
+std::string SpanOfWord(absl::string_view word) {
+  const size_t size =
+      word.size() - (word.size() > 1 && absl::StrContains(".,;", word.back()) ? 1 : 0);
+  return absl::StrCat(Span(word.substr(0, size)), word.substr(size));
+}
+
 bool IsInert(absl::string_view word) {
   return word.find_first_of("\\`*_[]<>|&~$#@{}") == absl::string_view::npos &&
          !absl::StrContains(word, "://") && !absl::StartsWith(word, ":") &&
@@ -51,7 +58,7 @@ std::string Prose(absl::string_view text) {
   std::string out;
   for (const absl::string_view word : absl::StrSplit(printable, ' ', absl::SkipEmpty())) {
     const bool plain = IsInert(word) && !(out.empty() && OpensBlock(word));
-    absl::StrAppend(&out, out.empty() ? "" : " ", plain ? std::string(word) : Span(word));
+    absl::StrAppend(&out, out.empty() ? "" : " ", plain ? std::string(word) : SpanOfWord(word));
   }
   return out;
 }

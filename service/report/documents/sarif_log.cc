@@ -22,7 +22,7 @@ constexpr absl::string_view kSchema =
 
 // In a message, braces are placeholders and [a](b) is a link.
 std::string Literal(absl::string_view text) {
-  const std::string doubled = absl::StrReplaceAll(Printable(text), {{"{", "{{"}, {"}", "}}"}});
+  std::string doubled = absl::StrReplaceAll(Printable(text), {{"{", "{{"}, {"}", "}}"}});
   if (!absl::StrContains(doubled, "](")) return doubled;
   return absl::StrReplaceAll(doubled, {{"\\", "\\\\"}, {"[", "\\["}, {"]", "\\]"}});
 }

@@ -171,7 +171,8 @@ std::vector<Note> CaveatsOf(const Report& report) {
   std::vector<Note> notes = report.warnings;
   // A run of warnings gives the remedy that it shares once.
   for (size_t i = 0; i + 1 < notes.size(); ++i) {
-    if (notes[i].commands.empty() && notes[i].remedy == notes[i + 1].remedy) notes[i].remedy = "";
+    if (notes[i].commands.empty() && notes[i].remedy == notes[i + 1].remedy)
+      notes[i].remedy.clear();
   }
   notes.insert(notes.end(), report.hints.begin(), report.hints.end());
   return notes;

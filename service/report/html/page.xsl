@@ -19,11 +19,7 @@
       <body data-batch="{$batch}">
         <header>
           <h1><xsl:value-of select="@title"/></h1>
-          <dl>
-            <xsl:for-each select="fact">
-              <div><dt><xsl:value-of select="@label"/></dt><dd><xsl:value-of select="."/></dd></div>
-            </xsl:for-each>
-          </dl>
+          <dl><xsl:apply-templates select="fact[@label != 'Read']"/></dl>
         </header>
         <div id="tools" role="search">
           <input id="filter" type="search" aria-label="Filter" aria-keyshortcuts="/"
@@ -40,9 +36,14 @@
           </nav>
         </xsl:if>
         <main><xsl:apply-templates select="body/*"/></main>
+        <footer><dl><xsl:apply-templates select="fact[@label = 'Read']"/></dl></footer>
         <script><xsl:value-of select="script"/></script>
       </body>
     </html>
+  </xsl:template>
+
+  <xsl:template match="fact">
+    <div><dt><xsl:value-of select="@label"/></dt><dd><xsl:value-of select="."/></dd></div>
   </xsl:template>
 
   <xsl:template match="stories">

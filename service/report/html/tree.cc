@@ -24,6 +24,8 @@ void AddAsset(xmlNode* root, const char* name, const Asset& asset) {
   Element(node).Set("hash", absl::StrCat("'sha256-", absl::Base64Escape(asset.sha256), "'"));
 }
 
+absl::Status Failure() { return absl::InternalError("libxslt could not make the page"); }
+
 Owned<xsltStylesheet> ParseTemplate() {
   xmlDoc* source = xmlReadMemory(kTemplate.text.data(), static_cast<int>(kTemplate.text.size()),
                                  "page.xsl", nullptr, XML_PARSE_NONET);
@@ -66,23 +68,22 @@ Tree::Tree() : document_(xmlNewDoc(Xml("1.0")), xmlFreeDoc) {
 Element Tree::root() const { return Element(xmlDocGetRootElement(document_.get())); }
 
 absl::StatusOr<std::string> Tree::ToPage() const {
-  const absl::Status failed = absl::InternalError("libxslt could not make the page");
   const Owned<xsltStylesheet> stylesheet = ParseTemplate();
   const Owned<xsltSecurityPrefs> rules = ForbidAllAccess();
-  if (stylesheet == nullptr || rules == nullptr) return failed;
+  if (stylesheet == nullptr || rules == nullptr) return Failure();
   const Owned<xsltTransformContext> context(
       xsltNewTransformContext(stylesheet.get(), document_.get()), xsltFreeTransformContext);
   if (context == nullptr || xsltSetCtxtSecurityPrefs(rules.get(), context.get()) != 0) {
-    return failed;
+    return Failure();
   }
   const Owned<xmlDoc> page(xsltApplyStylesheetUser(stylesheet.get(), document_.get(), nullptr,
                                                    nullptr, nullptr, context.get()),
                            xmlFreeDoc);
   xmlChar* bytes = nullptr;
   int size = 0;
-  if (page == nullptr) return failed;
+  if (page == nullptr) return Failure();
   xsltSaveResultToString(&bytes, &size, page.get(), stylesheet.get());
-  if (bytes == nullptr) return failed;
+  if (bytes == nullptr) return Failure();
   std::string text(reinterpret_cast<const char*>(bytes), static_cast<size_t>(size));
   xmlFree(bytes);
   return text;
