@@ -247,3 +247,11 @@ def test_without_kubectl(binary, tmp_path):
     outcome = run([binary.parent / "kubectl-kverdict"], env={"PATH": str(tmp_path)})
     assert outcome.status == 2
     assert "cannot run kubectl from the PATH" in outcome.err
+
+
+def test_a_report_names_the_cluster_and_no_file(plugin, cluster, namespace):
+    create(cluster, *openshift_pool(namespace))
+    markdown = plugin(cluster.kubeconfig, "-n", namespace, output="markdown").out
+    assert f"- **Cluster:** e2e\n- **Scope:** namespace {namespace}\n" in markdown
+    [log] = plugin(cluster.kubeconfig, "-n", namespace, output="sarif").json["runs"]
+    assert {tuple(result["locations"][0]) for result in log["results"]} == {("logicalLocations",)}
