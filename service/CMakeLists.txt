@@ -43,9 +43,10 @@ target_sources(kverdict_report PRIVATE ${page_assets})
 kverdict_layer(cli PATHS cli HEADERS kverdict_grpc_headers
   PUBLIC kverdict_decide kverdict_input kverdict_live kverdict_report kverdict_stubs
   PRIVATE simdjson::simdjson)
+kverdict_layer(grammar PATHS grammar PUBLIC kverdict_terminal CLI11::CLI11)
 
 add_executable(kverdict main.cc)
-target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_serve CLI11::CLI11)
+target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_grammar kverdict_serve)
 set_target_properties(kverdict PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 kverdict_compile(kverdict)
 add_custom_command(TARGET kverdict POST_BUILD

@@ -1,7 +1,6 @@
 // The command line's grammar. The binary is also kubectl's plugin, under the name kubectl-kverdict.
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -11,10 +10,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/names.h"
+#include "grammar/arguments.h"
+#include "grammar/help.h"
 #include "report/formats.h"
 #include "serve/flags.h"
 #include "serve/serve.h"
@@ -30,51 +30,6 @@ constexpr const char* kExitStatuses =
     "  1  a subject or an item has an error, or there is none\n"
     "  2  wrong usage, unreadable input or an unreachable server\n"
     "  3  a rule of --fail-on or --fail-on-severity fired";
-
-std::string OptionHelp(const CLI::Option& option, const Terminal& terminal) {
-  std::string label = absl::StrReplaceAll(option.get_name(false, true), {{",", ", "}});
-  // Validators add to the type after a colon.
-  const std::string type = option.get_type_name().substr(0, option.get_type_name().find(":{"));
-  if (option.nonpositional() && option.get_expected_max() > 0) {
-    absl::StrAppend(&label, " ", option.get_expected_min() > 0 ? type : "[" + type + "]",
-                    option.get_expected_max() > 1 ? "..." : "");
-  }
-  std::string text = option.get_description();
-  if (!option.get_default_str().empty()) {
-    absl::StrAppend(&text, " (default: ", option.get_default_str(), ")");
-  }
-  if (!option.get_envname().empty()) absl::StrAppend(&text, " [", option.get_envname(), "]");
-  return terminal.Definition(label, text);
-}
-
-// CLI11's own layout differs between its versions, and the older ones do not wrap.
-std::string Help(const CLI::App* command, const std::string& name, CLI::AppFormatMode /*mode*/) {
-  const Terminal terminal;
-  std::string usage = "Usage: " + name;
-  std::string sections;
-  for (const CLI::App* child : command->get_subcommands({})) {
-    sections += (sections.empty() ? "\nCommands:\n" : "") +
-                terminal.Definition(child->get_name(), child->get_description());
-  }
-  if (!sections.empty()) usage += " [COMMAND]";
-  for (const std::string& group : command->get_groups()) {
-    absl::StrAppend(&sections, "\n", absl::EqualsIgnoreCase(group, "options") ? "Options" : group,
-                    ":\n");
-    for (const CLI::Option* option : command->get_options()) {
-      if (option->get_group() != group) continue;
-      sections += OptionHelp(*option, terminal);
-      if (!option->nonpositional()) {
-        usage +=
-            option->get_required() ? " " + option->get_name() : " [" + option->get_name() + "]";
-      } else if (option->get_required()) {
-        absl::StrAppend(&usage, " -", option->get_snames().front(), " ", option->get_type_name());
-      }
-    }
-  }
-  const std::string footer = command->get_footer();
-  return absl::StrCat(terminal.Paragraph(0, command->get_description()), "\n", usage,
-                      " [OPTIONS]\n", sections, footer.empty() ? "" : "\n" + footer + "\n");
-}
 
 // An empty value is most often an unset shell variable, and must not pass for "not given".
 template <typename Value>
@@ -122,24 +77,53 @@ void AddFailFlags(CLI::App& command, ExplainOptions& options) {
       ->delimiter(',');
 }
 
-// Those that `explain` and the plugin share.
-void AddReportFlags(CLI::App& command, ExplainOptions& options) {
+void AddNowFlag(CLI::App& command, ExplainOptions& options) {
   AddValue(command, "--now", "TIME", options.now,
            "Judge as of an RFC 3339 time, 'latest' (the newest time in the input) or an offset "
            "such as +10m (default: a must-gather's time, else the clock)");
-  AddOutputFlag(command, options);
-  command.add_flag("-v,--verbose", options.verbose,
-                   "Also show the findings of healthy subjects, and patches");
+}
+
+void AddFilterFlags(CLI::App& command, ExplainOptions& options) {
   AddValue(command, "--decision", "NAME", options.decisions, "Only these of " + DecisionNames())
       ->delimiter(',');
   AddValue(command, "--name", "NAME", options.names, "Only subjects with these names")
       ->delimiter(',');
-  command.add_flag("--all-subjects", options.all_subjects,
-                   "Also decide further kinds of subject, as formats for people always do");
+}
+
+void AddStuckFlags(CLI::App& command, ExplainOptions& options) {
   AddValue(command, "--stuck-after", "DURATION", options.stuck_after,
            "A Machine that has waited this long is stuck (default: 1h)");
   AddValue(command, "--deletion-stuck-after", "DURATION", options.deletion_stuck_after,
            "A deletion that has taken this long is stuck (default: 6h)");
+}
+
+void AddDumpFlags(CLI::App& command, ExplainOptions& options) {
+  AddValue(command, "-n,--namespace", "NAME", options.namespaces,
+           "Only subjects in these namespaces")
+      ->delimiter(',');
+  command.add_flag("--nodes-complete", options.nodes_complete,
+                   "The input holds every Node, so an absent one was deleted");
+}
+
+// Those that `what-if` and `diff` share.
+void AddComparisonFlags(CLI::App& command, ExplainOptions& options) {
+  AddOutputFlag(command, options);
+  command.add_flag("-v,--verbose", options.verbose, "List every change");
+  AddStuckFlags(command, options);
+  AddFailFlags(command, options);
+  AddRemoteFlags(command, options.remote);
+}
+
+// Those that `explain` and the plugin share.
+void AddReportFlags(CLI::App& command, ExplainOptions& options) {
+  AddNowFlag(command, options);
+  AddOutputFlag(command, options);
+  command.add_flag("-v,--verbose", options.verbose,
+                   "Also show the findings of healthy subjects, and patches");
+  AddFilterFlags(command, options);
+  command.add_flag("--all-subjects", options.all_subjects,
+                   "Also decide further kinds of subject, as formats for people always do");
+  AddStuckFlags(command, options);
   AddFailFlags(command, options);
   AddValue(command, "--write-patches", "DIR", options.write_patches,
            "Write the workloads' patches there, as a kustomize component");
@@ -150,10 +134,33 @@ struct Invocation {
   server::ServeOptions serve;
   ExplainOptions explain;
   ExplainOptions lint;
+  WhatIfOptions what_if;
+  DiffOptions diff;
   ClusterOptions cluster;
   CallOptions call;
   RulesOptions rules;
 };
+
+void AddClusterFlags(CLI::App& app, Invocation& given) {
+  ClusterOptions& cluster = given.cluster;
+  CLI::Option* const one = AddValue(app, "-n,--namespace", "NAME", cluster.namespace_name,
+                                    "The subjects' namespace (default: the context's)");
+  app.add_flag("-A,--all-namespaces", cluster.all_namespaces, "Every namespace")->excludes(one);
+  AddValue(app, "--context", "NAME", cluster.context, "As for kubectl");
+  AddValue(app, "--kubeconfig", "FILE", cluster.kubeconfig, "As for kubectl");
+  AddValue(app, "--request-timeout", "DURATION", cluster.request_timeout, "As for kubectl");
+  AddValue(app, "--cluster", "NAME", cluster.cluster, "As for kubectl");
+  AddValue(app, "--user", "NAME", cluster.user, "As for kubectl");
+  AddValue(app, "--as", "USER", cluster.as, "As for kubectl");
+  AddValue(app, "--as-group", "GROUP", cluster.as_groups, "As for kubectl")
+      ->allow_extra_args(false);
+  app.add_flag("--insecure-skip-tls-verify", cluster.insecure_skip_tls_verify, "As for kubectl");
+  AddValue(app, "--workload-kubeconfig", "[CLUSTER=]FILE", cluster.workload_kubeconfigs,
+           "The cluster that has the Nodes and Pods of Cluster API's Machines; may be repeated")
+      ->allow_extra_args(false);
+  AddValue(app, "-f,--filename", "PATH", given.explain.files,
+           "Further objects that the cluster lacks, such as Recommendations or KRR's report");
+}
 
 void AddServe(CLI::App& app, server::ServeOptions& options) {
   CLI::App& command = *app.add_subcommand("serve", "Answer over gRPC until SIGTERM or SIGINT");
@@ -169,11 +176,7 @@ void AddExplain(CLI::App& app, ExplainOptions& options) {
   AddValue(command, "-f,--filename", "PATH", options.files,
            "JSON or YAML: a file, a directory, an archive, or - for standard input")
       ->required();
-  AddValue(command, "-n,--namespace", "NAME", options.namespaces,
-           "Only subjects in these namespaces")
-      ->delimiter(',');
-  command.add_flag("--nodes-complete", options.nodes_complete,
-                   "The input holds every Node, so an absent one was deleted");
+  AddDumpFlags(command, options);
   AddReportFlags(command, options);
   command.footer(absl::StrCat(
       "Examples:\n"
@@ -207,6 +210,43 @@ void AddLint(CLI::App& app, ExplainOptions& options) {
       kExitStatuses));
 }
 
+void AddWhatIf(CLI::App& app, Invocation& given, bool live) {
+  CLI::App& command = *app.add_subcommand("what-if", "Show what an outage or an edit would change");
+  if (live) {
+    AddClusterFlags(command, given);
+  } else {
+    AddValue(command, "-f,--filename", "PATH", given.explain.files, "As for explain")->required();
+    AddDumpFlags(command, given.explain);
+  }
+  WhatIfOptions& options = given.what_if;
+  AddValue(command, "--fail-zone", "ZONE", options.zones, "These zones' Nodes become unreachable")
+      ->delimiter(',');
+  AddValue(command, "--fail-node", "NAME", options.nodes, "These Nodes become unreachable")
+      ->delimiter(',');
+  AddValue(command, "--with", "FILE", options.edits, "Merge these partial objects over the input");
+  AddValue(command, "--after", "DURATION", options.after,
+           "Show only that much later (default: a timeline, until the last timer has run out)");
+  AddNowFlag(command, given.explain);
+  AddComparisonFlags(command, given.explain);
+  command.footer(absl::StrCat("Example:\n  ", app.get_name(), " what-if ", live ? "-A" : "-f dump/",
+                              " --fail-zone us-east-1b\n\n", kExitStatuses, " anew"));
+}
+
+void AddDiff(CLI::App& app, Invocation& given) {
+  CLI::App& command = *app.add_subcommand("diff", "Show how the answers to two dumps differ");
+  AddValue(command, "OLD", "", given.diff.old_path, "A file, a directory, an archive or -")
+      ->required();
+  AddValue(command, "NEW", "", given.diff.new_path, "Likewise")->required();
+  AddValue(command, "--now", "TIME", given.explain.now,
+           "Judge both as of this time (default: each as of its own newest time)");
+  AddDumpFlags(command, given.explain);
+  AddFilterFlags(command, given.explain);
+  AddComparisonFlags(command, given.explain);
+  command.footer(
+      absl::StrCat("Example:\n  kverdict diff before/ after/ --fail-on-severity warning\n\n",
+                   kExitStatuses, " anew"));
+}
+
 void AddCall(CLI::App& app, CallOptions& options) {
   CLI::App& command = *app.add_subcommand("call", "Answer one typed request, as JSON");
   AddValue(command, "RPC", "", options.rpc,
@@ -237,6 +277,8 @@ void DefineCommands(CLI::App& app, Invocation& given) {
   AddServe(app, given.serve);
   AddExplain(app, given.explain);
   AddLint(app, given.lint);
+  AddWhatIf(app, given, /*live=*/false);
+  AddDiff(app, given);
   AddCall(app, given.call);
   AddRulesAndVersion(app, given.rules);
   app.footer(absl::StrCat("For a live cluster, run kubectl kverdict.\n\n", kExitStatuses));
@@ -245,25 +287,9 @@ void DefineCommands(CLI::App& app, Invocation& given) {
 void DefinePlugin(CLI::App& app, Invocation& given) {
   app.name("kubectl kverdict");
   app.description("Explains the machines and workloads of a live cluster. It only reads.");
-  ClusterOptions& cluster = given.cluster;
-  CLI::Option* const one = AddValue(app, "-n,--namespace", "NAME", cluster.namespace_name,
-                                    "The subjects' namespace (default: the context's)");
-  app.add_flag("-A,--all-namespaces", cluster.all_namespaces, "Every namespace")->excludes(one);
-  AddValue(app, "--context", "NAME", cluster.context, "As for kubectl");
-  AddValue(app, "--kubeconfig", "FILE", cluster.kubeconfig, "As for kubectl");
-  AddValue(app, "--request-timeout", "DURATION", cluster.request_timeout, "As for kubectl");
-  AddValue(app, "--cluster", "NAME", cluster.cluster, "As for kubectl");
-  AddValue(app, "--user", "NAME", cluster.user, "As for kubectl");
-  AddValue(app, "--as", "USER", cluster.as, "As for kubectl");
-  AddValue(app, "--as-group", "GROUP", cluster.as_groups, "As for kubectl")
-      ->allow_extra_args(false);
-  app.add_flag("--insecure-skip-tls-verify", cluster.insecure_skip_tls_verify, "As for kubectl");
-  AddValue(app, "--workload-kubeconfig", "[CLUSTER=]FILE", cluster.workload_kubeconfigs,
-           "The cluster that has the Nodes and Pods of Cluster API's Machines; may be repeated")
-      ->allow_extra_args(false);
-  AddValue(app, "-f,--filename", "PATH", given.explain.files,
-           "Further objects that the cluster lacks, such as Recommendations or KRR's report");
+  AddClusterFlags(app, given);
   AddReportFlags(app, given.explain);
+  AddWhatIf(app, given, /*live=*/true);
   AddRulesAndVersion(app, given.rules);
   app.footer(
       absl::StrCat("Examples:\n"
@@ -272,67 +298,13 @@ void DefinePlugin(CLI::App& app, Invocation& given) {
                    kExitStatuses));
 }
 
-bool TakesValue(const CLI::Option* option) {
-  return option != nullptr && option->get_items_expected_min() > 0;
-}
-
-// Appends a word of short flags, such as `-vo=json`, as CLI11 understands it: it would take "=json"
-// for the value. Returns whether the next word is a value.
-bool AppendShortFlags(const CLI::App& command, const std::string& word,
-                      std::vector<std::string>& words) {
-  for (size_t i = 1; i < word.size(); ++i) {
-    const CLI::Option* const option = command.get_option_no_throw({'-', word[i]});
-    if (option == nullptr) break;
-    const std::string rest = word.substr(i + 1);
-    if (absl::StartsWith(rest, "=")) {
-      if (TakesValue(option)) {
-        words.push_back(word.substr(0, i + 1));
-        words.push_back(rest.substr(1));
-      } else {
-        if (i > 1) words.push_back(word.substr(0, i));
-        words.push_back(absl::StrCat("--", option->get_lnames().front(), rest));
-      }
-      return false;
-    }
-    if (TakesValue(option)) {
-      words.push_back(word);
-      return rest.empty();
-    }
-  }
-  words.push_back(word);
-  return false;
-}
-
-// The arguments as CLI11 wants them, last first, with `-n=shop` meaning what it does to kubectl.
-std::vector<std::string> Arguments(const CLI::App& app, int argc, char** argv) {
-  std::vector<std::string> words;
-  const CLI::App* command = &app;
-  bool is_value = false;
-  for (int i = 1; i < argc; ++i) {
-    const std::string word = argv[i];
-    if (is_value) {
-      words.push_back(word);
-      is_value = false;
-    } else if (absl::StartsWith(word, "--")) {
-      words.push_back(word);
-      is_value = TakesValue(command->get_option_no_throw(word));
-    } else if (absl::StartsWith(word, "-")) {
-      is_value = AppendShortFlags(*command, word, words);
-    } else {
-      words.push_back(word);
-      for (const CLI::App* child : command->get_subcommands({})) {
-        if (child->get_name() == word) command = child;
-      }
-    }
-  }
-  std::reverse(words.begin(), words.end());
-  return words;
-}
-
-int Dispatch(const std::string& command, const Invocation& given) {
+int Dispatch(const std::string& command, const Invocation& given, bool plugin) {
   if (command == "serve") return server::Serve(given.serve);
   if (command == "explain") return Explain(given.explain);
   if (command == "lint") return Explain(given.lint);
+  if (command == "what-if")
+    return WhatIf(given.explain, given.what_if, plugin ? &given.cluster : nullptr);
+  if (command == "diff") return Diff(given.explain, given.diff);
   if (command == "call") return Call(given.call);
   if (command == "rules") return ListRules(given.rules);
   PrintResult(absl::StrCat("kverdict ", service::Version(), "\n"));
@@ -360,7 +332,7 @@ int Run(int argc, char** argv) {
                             command(), " --help"));
     return kExitFailed;
   }
-  if (!command().empty()) return Dispatch(command(), given);
+  if (!command().empty()) return Dispatch(command(), given, plugin);
   if (plugin) return ExplainCluster(given.explain, given.cluster);
   PrintDiagnostic(app.help());
   return kExitFailed;

@@ -91,6 +91,19 @@ class ProgramRows:
 
         return Row(name, lambda: self._timed(command()))
 
+    def _what_if(self) -> Row:
+        @functools.cache
+        def command() -> Command:
+            dump = self._setting.dump("machines", MACHINES, "json")
+            words: Command = [self._setting.binary, "what-if", "-f", dump, "--now", NOW]
+            words = [*words, "--fail-zone", "us-east-1b"]
+            steps = json.loads(output_of([*words, "-o", "json"]))["steps"]
+            if len(steps) < 2 or not steps[0]["changes"]:
+                raise BenchError(f"{dump}: the zone's failure has no timeline")
+            return words
+
+        return Row("explain/json/kverdict-what-if", lambda: self._timed(command()))
+
     def _dump_rows(self) -> Iterator[Row]:
         def dump(layout: str) -> Path:
             return self._setting.dump("machines", MACHINES, layout)
@@ -114,7 +127,9 @@ class ProgramRows:
         ]
         jq.targets.append(Target("CPU", "{}× kverdict", from_json, at_least=4))
         from_yaml.targets.append(Target("CPU", "{}× libyaml", libyaml, at_most=2))
-        yield from (simdjson, from_json, to_json, jq, libyaml, from_yaml)
+        what_if = self._what_if()
+        what_if.targets.append(Target("CPU", "{}× explain", from_json, at_most=3))
+        yield from (simdjson, from_json, to_json, what_if, jq, libyaml, from_yaml)
 
     def _scale_rows(self) -> Iterator[Row]:
         for kind, (size, _) in SCALES.items():

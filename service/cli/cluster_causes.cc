@@ -57,7 +57,8 @@ Drains OfListedNodes(Drains drains, const Snapshot& snapshot) {
 
 }  // namespace
 
-absl::Status ClusterGatherer::GatherCauses(const v1::DecideObjectsRequest& request) {
+absl::Status ClusterGatherer::GatherCauses(const v1::DecideObjectsRequest& request,
+                                           const Foresight& foresee) {
   if (!IsWanted(*decisions::Find(v1::DECISION_MACHINE_PHASE), request)) return absl::OkStatus();
   lister_.TolerateFailures();
   for (Lister& lister : workload_listers_) lister.TolerateFailures();
@@ -76,6 +77,7 @@ absl::Status ClusterGatherer::GatherCauses(const v1::DecideObjectsRequest& reque
   };
   v1::DecideObjectsResponse answers;
   KVERDICT_RETURN_IF_ERROR(DecideSnapshots(evidence_, first, decide, answers));
+  if (foresee != nullptr) KVERDICT_RETURN_IF_ERROR(foresee(answers));
 
   if (request.all_subjects()) KVERDICT_RETURN_IF_ERROR(ListFurtherSubjects());
   KVERDICT_RETURN_IF_ERROR(ListCompanions(answers));

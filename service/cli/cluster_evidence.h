@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <set>
 #include <string>
 
@@ -15,6 +16,9 @@
 
 namespace kverdict::cli {
 
+// Adds answers that are not so yet, but whose causes will be asked for. May be null.
+using Foresight = std::function<absl::Status(v1::DecideObjectsResponse& answers)>;
+
 // Adds a live cluster, and its workload clusters, to the evidence.
 class ClusterGatherer {
  public:
@@ -26,7 +30,7 @@ class ClusterGatherer {
 
   // Then lists what could explain the Machines that wait or are unwell as of `request.now`, and
   // further subjects. Whatever fails here is a warning, and changes no decision.
-  absl::Status GatherCauses(const v1::DecideObjectsRequest& request);
+  absl::Status GatherCauses(const v1::DecideObjectsRequest& request, const Foresight& foresee);
 
  private:
   using Namespaces = std::set<std::string>;

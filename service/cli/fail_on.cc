@@ -29,11 +29,16 @@ absl::Status FailOn::SetSeverity(absl::string_view name) {
 }
 
 std::string FailOn::Reason(const v1::DecideObjectsResponse& response) const {
+  return Reason(
+      [&response](decisions::FiredRule fired) { decisions::ForEachRule(response, fired); });
+}
+
+std::string FailOn::Reason(absl::FunctionRef<void(decisions::FiredRule)> for_each_rule) const {
   const bool by_severity = severity_ != v1::SEVERITY_UNSPECIFIED;
   if (ids_.empty() && !by_severity) return "";
   std::set<absl::string_view> named;
   std::set<absl::string_view> severe;
-  decisions::ForEachRule(response, [&](absl::string_view id, v1::Severity severity) {
+  for_each_rule([&](absl::string_view id, v1::Severity severity) {
     if (ids_.contains(id)) named.insert(id);
     if (by_severity && severity >= severity_) severe.insert(id);
   });

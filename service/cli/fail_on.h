@@ -3,8 +3,10 @@
 #include <set>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "decisions/descriptor.h"
 #include "kverdict/v1/service.pb.h"
 
 namespace kverdict::cli {
@@ -17,6 +19,7 @@ class FailOn {
 
   // Which flag is met, and by which rules. Empty if none is.
   std::string Reason(const v1::DecideObjectsResponse& response) const;
+  std::string Reason(absl::FunctionRef<void(decisions::FiredRule)> for_each_rule) const;
 
  private:
   std::set<absl::string_view> ids_;

@@ -36,6 +36,18 @@ struct ExplainOptions {
   RemoteOptions remote;
 };
 
+struct WhatIfOptions {
+  std::vector<std::string> zones;
+  std::vector<std::string> nodes;
+  std::vector<std::string> edits;
+  std::string after;
+};
+
+struct DiffOptions {
+  std::string old_path;
+  std::string new_path;
+};
+
 struct CallOptions {
   std::string rpc;
   std::string file;

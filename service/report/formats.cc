@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "report/comparison/render.h"
 #include "report/documents/markdown.h"
 #include "report/documents/sarif.h"
 #include "report/html/html.h"
@@ -12,10 +13,12 @@ namespace kverdict::report {
 namespace {
 
 absl::StatusOr<std::string> RenderJson(const Report& report, const Terminal& /*terminal*/) {
+  if (report.comparison != nullptr) return ComparisonJson(report);
   return ToJson(*report.response);
 }
 
 absl::StatusOr<std::string> RenderYaml(const Report& report, const Terminal& /*terminal*/) {
+  if (report.comparison != nullptr) return JsonToYaml(ComparisonJson(report));
   return ToYaml(*report.response);
 }
 

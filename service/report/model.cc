@@ -10,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "decisions/registry.h"
 #include "library/catalogue.h"
+#include "report/comparison/render.h"
 #include "report/inventory.h"
 #include "report/stories.h"
 
@@ -136,6 +137,19 @@ Report BuildReport(const v1::DecideObjectsResponse& response, const Circumstance
   }
   report.hints = circumstances.hints;
   if (response.results().empty()) report.emptiness = ExplainEmptiness(circumstances);
+  return report;
+}
+
+Report BuildReport(const Comparison& comparison, const v1::DecideObjectsResponse& response,
+                   const Circumstances& circumstances) {
+  Report report = BuildReport(response, circumstances, /*for_people=*/false);
+  report.comparison = &comparison;
+  report.emptiness.reset();
+  if (!comparison.hypothetical) return report;
+  for (Note& warning : report.warnings) {
+    if (!warning.commands.empty()) warning.remedy.clear();
+    warning.commands.clear();
+  }
   return report;
 }
 

@@ -1,6 +1,7 @@
 #include "report/text.h"
 
 #include "absl/strings/str_cat.h"
+#include "report/comparison/render.h"
 #include "report/sizing/text_totals.h"
 #include "report/text_notes.h"
 #include "report/text_stories.h"
@@ -59,6 +60,7 @@ std::string NoSubject(const Report& report, const Emptiness& emptiness, const Te
 }  // namespace
 
 absl::StatusOr<std::string> RenderText(const Report& report, const Terminal& terminal) {
+  if (report.comparison != nullptr) return ComparisonText(report, terminal);
   std::string out = Headline(report, terminal) + RenderStories(report, terminal);
   for (const Section& section : report.sections) {
     absl::StrAppend(&out, "\n",
