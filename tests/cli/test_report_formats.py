@@ -7,7 +7,17 @@ import pytest
 
 from support.binary import ROOT
 from support.command_line import health_check, machine
-from support.reports import DUMPS, EXAMPLES, NOW, dump, fleet, marked_up_dump, report
+from support.reports import (
+    DUMPS,
+    EXAMPLES,
+    NOW,
+    dump,
+    fleet,
+    marked_up_dump,
+    recovery_and_failures,
+    report,
+    zone_failure,
+)
 
 FORMATS = ["markdown", "sarif", "html"]
 each_format = pytest.mark.parametrize("output", FORMATS)
@@ -103,3 +113,28 @@ def test_sarif_calls_a_run_with_an_unanswered_subject_unsuccessful(tmp_path):
     [broken] = sarif_run(dump(tmp_path, [health_check(), machine("w")]))["invocations"]
     [whole] = sarif_run(dump(tmp_path, fleet(1)))["invocations"]
     assert (broken["executionSuccessful"], whole["executionSuccessful"]) == (False, True)
+
+
+@each_format
+def test_a_what_if_says_first_that_it_is_hypothetical(output, tmp_path):
+    out = zone_failure(output, tmp_path).out
+    if output == "sarif":
+        messages = [r["message"]["text"] for r in json.loads(out)["runs"][0]["results"]]
+        assert all(message.startswith("Hypothetical") for message in messages)
+    else:
+        assert out.index("Hypothetical") < out.index("eu-west-1a")
+    assert "remediation.too-many-unhealthy" in out
+    assert re.search(r"Cluster\W.{0,10}demo", out)
+
+
+@each_format
+def test_a_diff_shows_new_and_resolved_findings(output, tmp_path):
+    out = recovery_and_failures(output, tmp_path).out
+    assert "Hypothetical" not in out
+    assert "machine.failed" in out
+    assert re.search(r"Resolved.{0,40}remediation.too-many-unhealthy", out)
+
+
+def test_sarif_does_not_raise_a_resolved_finding(tmp_path):
+    [run] = recovery_and_failures("sarif", tmp_path).json["runs"]
+    assert "remediation.too-many-unhealthy" not in {result["ruleId"] for result in run["results"]}

@@ -49,3 +49,21 @@ def fleet(size, down=0):
     names = [f"w-{i:04}" for i in range(size)]
     nodes = [node(name, "True" if i < size - down else "False") for i, name in enumerate(names)]
     return [health_check(max_unhealthy=1), *map(machine, names), *nodes]
+
+
+def zone_failure(output, directory):
+    """Three Machines fail, where the limit is one."""
+    check, *rest = fleet(3)
+    check["spec"]["unhealthyConditions"][0]["status"] = "Unknown"
+    path = dump(directory, [check, *rest])
+    return report(output, path, command="what-if", flags=["--fail-zone", "eu-west-1a"])
+
+
+def recovery_and_failures(output, directory):
+    """A diff in which a blocked check recovers, and Machines with markup in their names appear."""
+    old = dump(directory, fleet(3, down=2), "old.json")
+    added = [failed_machine(text) for text in SHOWN]
+    for failed in added:
+        failed["metadata"]["namespace"] = "other"
+    new = dump(directory, fleet(3) + added, "new.json")
+    return kverdict("diff", old, new, "-o", output)

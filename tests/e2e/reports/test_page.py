@@ -9,7 +9,17 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
-from support.reports import DUMPS, EXAMPLES, SHOWN, dump, fleet, marked_up_dump, report
+from support.reports import (
+    DUMPS,
+    EXAMPLES,
+    SHOWN,
+    dump,
+    fleet,
+    marked_up_dump,
+    recovery_and_failures,
+    report,
+    zone_failure,
+)
 
 FLAGS = [
     "--headless",
@@ -28,7 +38,10 @@ class Page:
         self.driver, self.path = driver, directory / "report.html"
 
     def open(self, *paths, width=1200, scheme="light", **options):
-        self.path.write_text(report("html", *paths, **options).out)
+        self.show(report("html", *paths, **options).out, width, scheme)
+
+    def show(self, html, width=1200, scheme="light"):
+        self.path.write_text(html)
         size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width < 500}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
@@ -165,3 +178,15 @@ def test_5000_machines_are_shown_in_batches_and_all_are_searched(page, tmp_path)
     assert len(page.visible("tbody th")) == 201
     page.press("/", "w-4321")
     assert page.visible("tbody th") == ["w-4321"]
+
+
+def test_a_what_if_is_a_timeline(page, tmp_path):
+    page.show(zone_failure("html", tmp_path).out)
+    assert page.visible("h1")[0].startswith("Hypothetical")
+    assert page.visible(".chain h3")[0] == "At once"
+    assert "blocked" in page.visible("td[data-label=After]")
+
+
+def test_a_diff_keeps_names_as_text(page, tmp_path):
+    page.show(recovery_and_failures("html", tmp_path).out)
+    assert {f"Machine other/{name} (added)" for name in SHOWN.values()} <= set(page.visible("th"))
