@@ -1531,7 +1531,7 @@ type WorkloadPod struct {
 	Containers []*WorkloadPod_Container `protobuf:"bytes,2,rep,name=containers,proto3" json:"containers,omitempty"`
 	// Whether its `spec.os.name` is `windows`. Unset: it is not.
 	Windows bool `protobuf:"varint,3,opt,name=windows,proto3" json:"windows,omitempty"`
-	// Whether its own `spec.resources` names a request or a limit. Unset: it does not.
+	// Whether it has a `spec.resources` of its own. Unset: it has none.
 	PodLevelResources bool `protobuf:"varint,4,opt,name=pod_level_resources,json=podLevelResources,proto3" json:"pod_level_resources,omitempty"`
 	// Set if `PodResizePending` is `True`. Unset: no resize waits for the kubelet.
 	PendingResize *WorkloadPod_PendingResize `protobuf:"bytes,5,opt,name=pending_resize,json=pendingResize,proto3" json:"pending_resize,omitempty"`

@@ -3,8 +3,8 @@
 isort:skip_file
 May a MachineHealthCheck remediate, which machines, and when should it look again?
 
-docs/remediation.md gives the rules in order, and where each fact is found on the Kubernetes
-objects. Annotations and labels named here count by presence, whatever their value.
+docs/reference/remediation.md gives the rules in order, and where each fact is found on the
+Kubernetes objects. Annotations and labels named here count by presence, whatever their value.
 """
 
 import builtins

@@ -1105,7 +1105,7 @@ class WorkloadPod(google.protobuf.message.Message):
     windows: builtins.bool
     """Whether its `spec.os.name` is `windows`. Unset: it is not."""
     pod_level_resources: builtins.bool
-    """Whether its own `spec.resources` names a request or a limit. Unset: it does not."""
+    """Whether it has a `spec.resources` of its own. Unset: it has none."""
     @property
     def containers(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___WorkloadPod.Container]:
         """Its containers, at most 1,000. Give those of each list in the Pod's order: patches count on it."""
