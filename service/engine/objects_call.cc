@@ -12,8 +12,8 @@
 #include "kverdict/error.h"
 #include "objects/document_count.h"
 #include "values/errors.h"
+#include "values/sizing/totals.h"
 #include "values/time.h"
-#include "values/totals.h"
 
 namespace kverdict::server {
 namespace {

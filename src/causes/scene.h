@@ -11,6 +11,7 @@
 #include "absl/types/span.h"
 #include "kverdict/v1/service.pb.h"
 #include "objects/index.h"
+#include "objects/kinds.h"
 #include "objects/object.h"
 #include "objects/reader.h"
 #include "values/finding.h"
@@ -20,7 +21,7 @@ namespace kverdict::causes {
 inline constexpr kube::Kind kClusterApiMachine = {"cluster.x-k8s.io", "Machine", "machines"};
 inline constexpr kube::Kind kOpenShiftMachine = {"machine.openshift.io", "Machine", "machines"};
 inline constexpr kube::Kind kCluster = {"cluster.x-k8s.io", "Cluster", "clusters"};
-inline constexpr kube::Kind kNode = {"", "Node", "nodes", false};
+using kube::kNode;
 
 // A Machine of Cluster API or OpenShift whose phase could be derived.
 struct Machine {

@@ -13,9 +13,9 @@
 #include "kverdict/error.h"
 #include "values/errors.h"
 #include "values/interruption.h"
+#include "values/sizing/totals.h"
 #include "values/text.h"
 #include "values/time.h"
-#include "values/totals.h"
 
 namespace kverdict::kube {
 namespace {

@@ -3,9 +3,9 @@
 #include "fuzz/require.h"
 #include "values/int_or_percent.h"
 #include "values/quantity.h"
+#include "values/sizing/weekly_window.h"
 #include "values/text.h"
 #include "values/time.h"
-#include "values/weekly_window.h"
 
 namespace kverdict::fuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "gmock/gmock.h"
 #include "values/errors.h"
-#include "values/weekly_window.h"
+#include "values/sizing/weekly_window.h"
 
 namespace kverdict {
 namespace {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "values/sizing/totals.h"
 #include "values/text.h"
-#include "values/totals.h"
 
 namespace kverdict::report {
 namespace {

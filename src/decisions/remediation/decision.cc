@@ -1,7 +1,7 @@
 #include "decisions/remediation/decision.h"
 
+#include "decisions/remediation/reader/doubt/withhold.h"
 #include "decisions/remediation/reader/reader.h"
-#include "decisions/remediation/reader/withhold.h"
 #include "decisions/remediation/rules.h"
 #include "decisions/remediation/summary.h"
 

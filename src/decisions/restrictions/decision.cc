@@ -1,7 +1,7 @@
 #include "decisions/restrictions/decision.h"
 
+#include "decisions/restrictions/reader/doubt/withhold.h"
 #include "decisions/restrictions/reader/reader.h"
-#include "decisions/restrictions/reader/withhold.h"
 #include "decisions/restrictions/rules.h"
 #include "decisions/restrictions/summary.h"
 

@@ -7,9 +7,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "values/sizing/totals.h"
 #include "values/text.h"
 #include "values/time.h"
-#include "values/totals.h"
 
 namespace kverdict::restrictions {
 namespace {

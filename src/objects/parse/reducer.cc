@@ -8,7 +8,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "values/jvm.h"
+#include "values/sizing/jvm.h"
 
 namespace kverdict::kube {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "decisions/remediation/reader/api.h"
-#include "decisions/remediation/reader/doubts.h"
+#include "decisions/remediation/reader/doubt/doubts.h"
 #include "decisions/remediation/reader/health_check.h"
 #include "decisions/remediation/reader/nodes.h"
 #include "decisions/remediation/reader/scope.h"

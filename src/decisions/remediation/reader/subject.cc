@@ -9,7 +9,7 @@
 #include "decisions/remediation/core/evaluate.h"
 #include "decisions/remediation/reader/api.h"
 #include "decisions/remediation/reader/cluster.h"
-#include "decisions/remediation/reader/doubts.h"
+#include "decisions/remediation/reader/doubt/doubts.h"
 #include "decisions/remediation/reader/gaps.h"
 #include "decisions/remediation/reader/health_check.h"
 #include "decisions/remediation/reader/reported.h"

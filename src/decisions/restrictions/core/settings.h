@@ -8,7 +8,7 @@
 #include "absl/time/time.h"
 #include "decisions/restrictions/core/amounts.h"
 #include "kverdict/v1/restrictions.pb.h"
-#include "values/weekly_window.h"
+#include "values/sizing/weekly_window.h"
 
 // The configuration after its layers are merged. Defaults are not filled in: they differ between
 // automation and advice, and each belongs to its rule.

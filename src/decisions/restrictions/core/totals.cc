@@ -7,7 +7,7 @@
 
 #include "absl/numeric/int128.h"
 #include "decisions/restrictions/core/pod.h"
-#include "values/totals.h"
+#include "values/sizing/totals.h"
 
 namespace kverdict::restrictions {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <charconv>
 
+#include "values/sizing/totals.h"
 #include "values/text.h"
-#include "values/totals.h"
 
 namespace kverdict::restrictions {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "decisions/restrictions/core/steps/steps.h"
+#include "values/sizing/weekly_window.h"
 #include "values/time.h"
-#include "values/weekly_window.h"
 
 namespace kverdict::restrictions {
 namespace {

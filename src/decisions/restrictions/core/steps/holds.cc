@@ -10,7 +10,7 @@
 #include "decisions/restrictions/core/steps/memory_safety.h"
 #include "decisions/restrictions/core/steps/steps.h"
 #include "decisions/restrictions/core/wording.h"
-#include "values/jvm.h"
+#include "values/sizing/jvm.h"
 #include "values/text.h"
 #include "values/time.h"
 

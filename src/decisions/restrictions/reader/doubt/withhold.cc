@@ -1,4 +1,4 @@
-#include "decisions/restrictions/reader/withhold.h"
+#include "decisions/restrictions/reader/doubt/withhold.h"
 
 #include <algorithm>
 #include <string>

@@ -1,4 +1,4 @@
-#include "decisions/remediation/reader/doubts.h"
+#include "decisions/remediation/reader/doubt/doubts.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -12,9 +12,9 @@
 #include "absl/strings/str_cat.h"
 #include "decisions/remediation/core/evaluate.h"
 #include "decisions/remediation/reader/api.h"
+#include "decisions/remediation/reader/doubt/withhold.h"
 #include "decisions/remediation/reader/gaps.h"
 #include "decisions/remediation/reader/reported.h"
-#include "decisions/remediation/reader/withhold.h"
 #include "decisions/remediation/rules.h"
 #include "objects/rules.h"
 #include "values/finding.h"

@@ -1,4 +1,4 @@
-#include "decisions/remediation/reader/withhold.h"
+#include "decisions/remediation/reader/doubt/withhold.h"
 
 #include <map>
 #include <string>

@@ -1,4 +1,4 @@
-#include "values/totals.h"
+#include "values/sizing/totals.h"
 
 #include <algorithm>
 #include <limits>

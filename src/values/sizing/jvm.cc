@@ -1,4 +1,4 @@
-#include "values/jvm.h"
+#include "values/sizing/jvm.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "decisions/restrictions/reader/usage.h"
+#include "decisions/restrictions/reader/pods/usage.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "values/weekly_window.h"
+#include "values/sizing/weekly_window.h"
 
 #include <algorithm>
 

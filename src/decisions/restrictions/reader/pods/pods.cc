@@ -1,4 +1,4 @@
-#include "decisions/restrictions/reader/pods.h"
+#include "decisions/restrictions/reader/pods/pods.h"
 
 #include <algorithm>
 #include <optional>

@@ -1,7 +1,7 @@
-#include "decisions/restrictions/reader/doubts.h"
+#include "decisions/restrictions/reader/doubt/doubts.h"
 
+#include "decisions/restrictions/reader/doubt/withhold.h"
 #include "decisions/restrictions/reader/kinds.h"
-#include "decisions/restrictions/reader/withhold.h"
 
 namespace kverdict::kube {
 namespace {
