@@ -24,7 +24,7 @@ foreach(part base telemetry tls engine grpc serve)
   add_subdirectory(${part})
 endforeach()
 
-kverdict_layer(terminal PATHS terminal PUBLIC kverdict_values PRIVATE PkgConfig::utf8proc)
+kverdict_layer(terminal PATHS terminal PUBLIC kverdict_base PRIVATE PkgConfig::utf8proc)
 kverdict_layer(input PATHS input
   PUBLIC kverdict::kverdict
   PRIVATE kverdict_terminal LibArchive::LibArchive PkgConfig::utf8proc PkgConfig::yaml

@@ -14,16 +14,24 @@ Progress::Progress() : reporter_([this] { Report(); }) {}
 
 Progress::~Progress() {
   {
-    const std::lock_guard lock(mutex_);
+    const server::MutexLock lock(mutex_);
     finished_ = true;
   }
-  finishing_.notify_one();
+  finishing_.NotifyOne();
   reporter_.join();
 }
 
 void Progress::Set(std::string activity) {
-  const std::lock_guard lock(mutex_);
+  const server::MutexLock lock(mutex_);
   activity_ = std::move(activity);
+}
+
+std::optional<std::string> Progress::ActivityAt(server::Condition::Clock::time_point time) {
+  const server::MutexLock lock(mutex_);
+  while (!finished_) {
+    if (!finishing_.WaitUntil(mutex_, time)) return activity_;
+  }
+  return std::nullopt;
 }
 
 void Progress::Report() {
@@ -31,11 +39,12 @@ void Progress::Report() {
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
   const size_t room = Terminal::Of(STDERR_FILENO).width - 1;
   std::string erase;
-  std::unique_lock lock(mutex_);
-  const auto finished = [this] { return finished_; };
-  for (int seconds = 1; !finishing_.wait_for(lock, std::chrono::seconds(1), finished); ++seconds) {
-    if (activity_.empty()) continue;
-    std::string line = absl::StrCat("kverdict: ", seconds, "s, ", Printable(activity_));
+  const auto start = server::Condition::Clock::now();
+  for (int seconds = 1;; ++seconds) {
+    const std::optional<std::string> activity = ActivityAt(start + std::chrono::seconds(seconds));
+    if (!activity.has_value()) break;
+    if (activity->empty()) continue;
+    std::string line = absl::StrCat("kverdict: ", seconds, "s, ", Printable(*activity));
     if (on_terminal) {
       // A line that wraps could not be erased.
       while (line.size() > room) line.resize(line.find_last_of(" /"));

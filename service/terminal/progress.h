@@ -1,9 +1,10 @@
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
+
+#include "base/mutex.h"
 
 namespace kverdict {
 
@@ -21,11 +22,13 @@ class Progress {
 
  private:
   void Report();
+  // The activity at that time. Nothing if the work ends before.
+  std::optional<std::string> ActivityAt(server::Condition::Clock::time_point time);
 
-  std::mutex mutex_;
-  std::condition_variable finishing_;
-  bool finished_ = false;
-  std::string activity_;
+  server::Mutex mutex_;
+  server::Condition finishing_;
+  bool finished_ ABSL_GUARDED_BY(mutex_) = false;
+  std::string activity_ ABSL_GUARDED_BY(mutex_);
   std::thread reporter_;
 };
 
