@@ -1,7 +1,7 @@
 """Damaged evidence gives no destructive answer that the whole dump lacks."""
 
 import copy
-import importlib.util
+import importlib
 import json
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -333,12 +333,12 @@ def test_a_server_that_skips_doubts_gets_no_action_through(server, tmp_path):
         older.stop(None)
 
 
-def test_the_python_client_keeps_what_shows_a_list_to_be_partial():
-    spec = importlib.util.spec_from_file_location(
-        "objects", ROOT / "clients/python/src/kverdict/_objects.py"
-    )
-    client = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(client)
+def test_the_python_client_keeps_what_shows_a_list_to_be_partial(monkeypatch):
+    # Only its encoder: the client's own stubs need a newer protobuf than Debian's.
+    source = str(ROOT / "clients/python/src/kverdict")
+    package = importlib.import_module("kverdict")
+    monkeypatch.setattr(package, "__path__", [*package.__path__, source])
+    client = importlib.import_module("kverdict._objects")
     check, machines, nodes = pool(1)
 
     def action(*lists):

@@ -49,7 +49,8 @@ def _detail(status: bytes) -> v1.Error:
     """The error in a google.rpc.Status. Empty if it has none, as when a proxy wrote it."""
     error = v1.Error()
     with contextlib.suppress(DecodeError):
-        for field in unknown_fields.UnknownFieldSet(empty_pb2.Empty.FromString(status)):
+        fields = unknown_fields.UnknownFieldSet(empty_pb2.Empty.FromString(status))
+        for field in (fields[i] for i in range(len(fields))):
             if field.field_number == _DETAILS_FIELD and isinstance(field.data, bytes):
                 any_pb2.Any.FromString(field.data).Unpack(error)
     return error
