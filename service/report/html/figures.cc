@@ -11,7 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "report/documents/wording.h"
 #include "values/quantity.h"
-#include "values/totals.h"
+#include "values/sizing/totals.h"
 
 namespace kverdict::report::html {
 namespace {
