@@ -31,7 +31,8 @@ kverdict_layer(descriptor
   PATHS decisions/descriptor.h decisions/descriptor.cc decisions/summary.h decisions/summary.cc
   PUBLIC kverdict_objects)
 
-# A decision is two layers: its core, which sees no object, and the rest of its folder.
+# A decision is two layers: its core, which sees no object, and the rest of its folder. Code that
+# uses simdjson must link it, since the definitions of that target change the layout of its parser.
 file(GLOB descriptors CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} decisions/*/decision.h)
 foreach(descriptor IN LISTS descriptors)
   get_filename_component(folder ${descriptor} DIRECTORY)
@@ -40,7 +41,7 @@ foreach(descriptor IN LISTS descriptors)
   kverdict_files(files ${folder})
   list(REMOVE_ITEM files ${folder}/rules.h)
   kverdict_layer(${name}_decision PATHS ${files} ${folder}/reader
-    PUBLIC kverdict_${name} kverdict_descriptor PRIVATE OpenSSL::Crypto)
+    PUBLIC kverdict_${name} kverdict_descriptor PRIVATE OpenSSL::Crypto simdjson::simdjson)
   list(APPEND decisions kverdict_${name}_decision)
 endforeach()
 
