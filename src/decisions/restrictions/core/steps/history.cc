@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
+#include <vector>
 
 #include "decisions/restrictions/core/steps/steps.h"
 #include "values/sizing/weekly_window.h"
@@ -14,6 +16,18 @@ using Changes = google::protobuf::RepeatedPtrField<v1::ResourceChange>;
 
 absl::Time TimeOf(const v1::ResourceChange& change) {
   return ToTime(change.time()).value_or(absl::InfinitePast());
+}
+
+// Changes of one moment are ordered too, so that the caller's order leaves no trace.
+std::vector<const v1::ResourceChange*> InOrder(const Changes& changes) {
+  const auto key = [](const v1::ResourceChange* change) {
+    return std::make_tuple(TimeOf(*change), absl::string_view(change->container()),
+                           change->resource(), change->direction());
+  };
+  std::vector<const v1::ResourceChange*> ordered(changes.pointer_begin(), changes.pointer_end());
+  std::sort(ordered.begin(), ordered.end(),
+            [&key](const auto* a, const auto* b) { return key(a) < key(b); });
+  return ordered;
 }
 
 void AddContainer(const Evaluation& run, const Container& container, v1::ResizeHistory& history) {
@@ -59,7 +73,8 @@ void AddEarlierChanges(const Evaluation& run, Changes& changes) {
     (rises(own) ? increase_known : decrease_known) = run.now;
   }
   const absl::Time this_week = StartOfWeek(run.now);
-  for (const v1::ResourceChange& change : run.request.changes()) {
+  for (const v1::ResourceChange* earlier : InOrder(run.request.changes())) {
+    const v1::ResourceChange& change = *earlier;
     const absl::Time time = TimeOf(change);
     absl::Time& known = rises(change) ? increase_known : decrease_known;
     const bool latest =
