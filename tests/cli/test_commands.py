@@ -55,9 +55,10 @@ def test_every_format_of_the_catalogue_has_every_rule():
     text, markdown = kverdict("rules").out, kverdict("rules", "-o", "markdown").out
     assert len(rules) > 100
     assert max(map(len, text.splitlines())) <= 100
+    flowed = " ".join(text.split())
     for rule in rules:
-        assert list(rule) == ["id", "summary", "remedy"]
-        assert f"{rule['id']} {rule['summary']} Remedy: {rule['remedy']}" in " ".join(text.split())
+        assert list(rule) == ["id", "severity", "summary", "remedy"]
+        assert "{id} ({severity}) {summary} Remedy: {remedy}".format(**rule) in flowed
         assert markdown.count(f"\n| `{rule['id']}` | ") == 1
 
 
