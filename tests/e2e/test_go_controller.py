@@ -9,6 +9,7 @@ import certificates
 from golang import CLIENT, build
 from kube import manifest
 from processes import Process, free_ports
+from relay import Relay
 from support.server import Server
 
 CAPI = "cluster.x-k8s.io/v1beta2"
@@ -225,6 +226,39 @@ def test_an_external_request_is_created_and_deleted(cluster, namespace, server, 
     pool.set_ready("m1", "True")
     controller.wait_until(lambda: not requests(), "the request's deletion")
     assert pool.marked() == {}
+
+
+@pytest.mark.parametrize("recreated", [False, True], ids=["annotated", "re-created"])
+def test_a_machine_that_changes_after_it_was_listed_gets_no_request(
+    cluster, namespace, server, start_controller, recreated
+):
+    ref = {"apiVersion": METAL3, "kind": "Metal3RemediationTemplate", "name": "reboot"}
+    cluster.create(manifest(*ref.values(), namespace, spec={"template": {"spec": {}}}))
+    pool = Pool(cluster, namespace, cluster, {"templateRef": ref})
+    pool.set_ready("m1", "False")
+    machine = pool.list("Machine")[1]
+    # With this condition in place, the controller has nothing new to write.
+    failed = condition("HealthCheckSucceeded", "False")
+    failed |= {"reason": "UnhealthyNode", "observedGeneration": 1}
+    cluster.set_status(machine, {"conditions": [failed]})
+
+    def change():
+        if recreated:
+            cluster.delete(machine)
+            cluster.create(manifest(CAPI, "Machine", "m1", namespace))
+        else:
+            skip = {"cluster.x-k8s.io/skip-remediation": ""}
+            cluster.patch(machine, {"metadata": {"annotations": skip}})
+
+    def requests():
+        return pool.list("Metal3Remediation", METAL3)
+
+    with Relay(server.address, b"MachineHealthCheck", change) as relay:
+        controller = start_controller(relay.address)
+        controller.wait_until(
+            lambda: requests() or "updating Machine m1" in controller.log, "the attempt to act"
+        )
+        assert requests() == []
 
 
 def test_the_controller_calls_over_mutual_tls(

@@ -61,8 +61,8 @@ func requestFor(template, machine *object) *object {
 	return request
 }
 
-// updateStatus writes fields and conditions to a status, unless there is nothing to write. It fails
-// if the object is no longer the one that was judged.
+// updateStatus writes fields and conditions to a status, unless fields is nil and the conditions are
+// there already. A write fails if the object is no longer the one that was judged.
 func (r *reconciler) updateStatus(
 	ctx context.Context, o *object, fields map[string]any, conditions ...metav1.Condition,
 ) error {
@@ -74,7 +74,7 @@ func (r *reconciler) updateStatus(
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, &current); err != nil {
 		return err
 	}
-	changed := len(fields) > 0 // The API server ignores a patch that changes nothing.
+	changed := fields != nil // The API server ignores a patch that changes nothing.
 	for _, condition := range conditions {
 		condition.ObservedGeneration = o.GetGeneration()
 		changed = meta.SetStatusCondition(&current.Status.Conditions, condition) || changed

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,7 +32,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err := r.Get(ctx, request.NamespacedName, check); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	verdict, machines, err := r.decide(ctx, check)
+	verdict, judged, err := r.decide(ctx, check)
 	if err != nil {
 		return ctrl.Result{}, err // Nothing has been changed, and the request is tried again.
 	}
@@ -47,7 +48,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	}
 	var failures []error // One machine's failure must not starve the others.
 	for _, machine := range verdict.Machines {
-		failures = append(failures, r.act(ctx, check, machines[machine.Name], machine))
+		failures = append(failures, r.act(ctx, check, judged, machine))
 	}
 	if err := errors.Join(failures...); err != nil {
 		return ctrl.Result{}, err
@@ -55,23 +56,31 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	return ctrl.Result{RequeueAfter: verdict.RequeueAfter.AsDuration()}, nil
 }
 
-// decide returns kverdict's answer, and by name the Machines as it saw them.
+// snapshot holds objects as kverdict saw them, by kind and name.
+type snapshot map[schema.GroupVersionKind]map[string]*object
+
+// decide returns kverdict's answer, and the objects that it is about.
 func (r *reconciler) decide(
 	ctx context.Context, check *object,
-) (*kverdictv1.EvaluateRemediationResponse, map[string]*object, error) {
-	machines := newList(machineKind)
-	lists := []*unstructured.UnstructuredList{newList(clusterKind), machines}
+) (*kverdictv1.EvaluateRemediationResponse, snapshot, error) {
+	kinds := []schema.GroupVersionKind{clusterKind, machineKind}
 	if template, found := templateOf(check); found {
-		lists = append(lists, newList(requestKind(template)))
+		kinds = append(kinds, requestKind(template))
 	}
 	// The Nodes are listed last, so that each one that a Machine names is there unless it is gone.
 	nodes := &corev1.NodeList{}
 	objects := []runtime.Object{check, nodes}
-	for _, list := range lists {
+	judged := snapshot{}
+	for _, kind := range kinds {
+		list := newList(kind)
 		if err := r.List(ctx, list, client.InNamespace(check.GetNamespace())); err != nil {
 			return nil, nil, err
 		}
 		objects = append(objects, list)
+		judged[kind] = map[string]*object{}
+		for _, item := range list.Items {
+			judged[kind][item.GetName()] = &item
+		}
 	}
 	if err := r.nodes.List(ctx, nodes); err != nil {
 		return nil, nil, err
@@ -83,12 +92,8 @@ func (r *reconciler) decide(
 	if err != nil {
 		return nil, nil, err
 	}
-	byName := map[string]*object{}
-	for _, machine := range machines.Items {
-		byName[machine.GetName()] = &machine
-	}
 	verdict, err := answer.For(check).Remediation()
-	return verdict, byName, err
+	return verdict, judged, err
 }
 
 func (r *reconciler) writeCheck(
@@ -107,8 +112,9 @@ func (r *reconciler) writeCheck(
 }
 
 func (r *reconciler) act(
-	ctx context.Context, check, machine *object, verdict *kverdictv1.RemediationVerdict,
+	ctx context.Context, check *object, judged snapshot, verdict *kverdictv1.RemediationVerdict,
 ) error {
+	machine := judged[machineKind][verdict.Name]
 	var conditions []metav1.Condition
 	if verdict.Reason != "" {
 		// Without verdict.Message, which may change with the clock and so cause a write every time.
@@ -122,7 +128,12 @@ func (r *reconciler) act(
 		conditions = append(conditions,
 			metav1.Condition{Type: "OwnerRemediated", Status: "False", Reason: "WaitingForRemediation"})
 	}
-	if err := r.updateStatus(ctx, machine, nil, conditions...); err != nil {
+	var fields map[string]any
+	if verdict.Action != kverdictv1.RemediationAction_REMEDIATION_ACTION_NONE &&
+		verdict.Action != kverdictv1.RemediationAction_REMEDIATION_ACTION_WAIT {
+		fields = map[string]any{} // The write is what proves that the verdict is not stale.
+	}
+	if err := r.updateStatus(ctx, machine, fields, conditions...); err != nil {
 		return fmt.Errorf("updating Machine %s: %w", verdict.Name, err)
 	}
 	switch verdict.Action {
@@ -130,7 +141,9 @@ func (r *reconciler) act(
 		return r.createRequest(ctx, check, machine)
 	case kverdictv1.RemediationAction_REMEDIATION_ACTION_DELETE_EXTERNAL_REQUEST:
 		template, _ := templateOf(check)
-		return client.IgnoreNotFound(r.Delete(ctx, requestFor(template, machine)))
+		request := judged[requestKind(template)][verdict.Name]
+		uid, version := request.GetUID(), request.GetResourceVersion()
+		return client.IgnoreNotFound(r.Delete(ctx, request, client.Preconditions{UID: &uid, ResourceVersion: &version}))
 	}
 	return nil
 }
