@@ -131,6 +131,9 @@ def test_cluster_api_machine(cluster, namespace, verdicts):
     cluster.set_status(machine, {"nodeRef": {"name": HOST}})
     assert step() == ("Running", "NOTHING")
     cluster.set_status(machine, conditions(Updating="True"))
+    assert step() == ("Running", "NOTHING")  # Without the annotation, the condition is stale.
+    updating = {"in-place-updates.internal.cluster.x-k8s.io/update-in-progress": ""}
+    cluster.patch(machine, {"metadata": {"annotations": updating}})
     assert step() == ("Updating", "UPDATE")
 
     cluster.delete(machine)
