@@ -58,7 +58,7 @@ absl::StatusOr<bool> Lister::List(const kube::Kind& wanted, absl::string_view na
     return false;
   }
   const absl::string_view scope = kind->namespaced ? namespace_name : "";
-  const absl::Status status = Fetch(*kind, scope, filter, into);
+  absl::Status status = Fetch(*kind, scope, filter, into);
   if (status.ok()) return true;
   if (!tolerant_ && !absl::IsPermissionDenied(status)) return status;
   GiveUp(wanted, scope, ResourceName(*kind), status, into);

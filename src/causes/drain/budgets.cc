@@ -92,11 +92,12 @@ void Budgets::Match() {
   for (const Entry& entry : entries_) {
     if (!entry.selector) continue;
     const std::vector<const Object*> selected = index.Select(*entry.selector);
+    const auto* unreadable = entry.unreadable ? &*entry.unreadable : nullptr;
     if (Interrupted(selected.size())) return;
     for (const Object* pod : selected) {
       Cover& cover = covers_[pod];
-      if (entry.unreadable) {
-        cover.unreadable = &*entry.unreadable;
+      if (unreadable != nullptr) {
+        cover.unreadable = unreadable;
       } else if (cover.budgets.size() < kMaxNamed) {
         cover.budgets.push_back(&entry.budget);
       } else {

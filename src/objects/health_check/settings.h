@@ -29,8 +29,8 @@ inline constexpr Admission kOpenShiftAdmission = {
 // What a valid MachineHealthCheck asks for.
 struct HealthCheck {
   HealthCheck() = default;
-  HealthCheck(HealthCheck&&) = default;
-  HealthCheck& operator=(HealthCheck&&) = default;
+  HealthCheck(HealthCheck&&) noexcept = default;
+  HealthCheck& operator=(HealthCheck&&) noexcept = default;
 
   const Object* object = nullptr;
   // The part of the typed request that the health check alone gives. `paused` is its annotation.

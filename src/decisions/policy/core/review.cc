@@ -53,8 +53,8 @@ class PoolRules {
       total_known_ = total_known_ && pool.size.has_value();
       total_ = {Sum(total_.smallest, size.smallest), Sum(total_.largest, size.largest)};
     }
-    if (settings_.bounds) {
-      bounds_ = &*settings_.bounds;
+    if (const auto& bounds = settings_.bounds) {
+      bounds_ = &*bounds;
       if (!bounds_->range && bounds_->max_unhealthy.percent) {
         percent_ = bounds_->max_unhealthy.value;
       }
