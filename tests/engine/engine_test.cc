@@ -107,7 +107,7 @@ TEST_F(EngineTest, ASmallCallWithALongAnswerMovesToThePool) {
   UnaryCall call(remediation, context, request, reply);
   ASSERT_EQ(call.AnswerHere(), std::nullopt);
   EXPECT_EQ(reply.size(), 0);
-  EXPECT_EQ(Await([&](auto done) { call.AnswerOnPool(done); }), absl::OkStatus());
+  EXPECT_EQ(Await([&](const auto& done) { call.AnswerOnPool(done); }), absl::OkStatus());
   v1::EvaluateRemediationResponse response;
   ASSERT_TRUE(response.ParseFromString(reply.wire));
   EXPECT_EQ(response.machines_size(), 12'000);
@@ -119,7 +119,7 @@ TEST_F(EngineTest, ADecisionStopsInItsMiddleOnceNobodyWaits) {
   ASSERT_EQ(call.AnswerHere(), std::nullopt);
   // One question comes before the decision, and one after it.
   context.questions_left = 3;
-  EXPECT_TRUE(absl::IsCancelled(Await([&](auto done) { call.AnswerOnPool(done); })));
+  EXPECT_TRUE(absl::IsCancelled(Await([&](const auto& done) { call.AnswerOnPool(done); })));
   EXPECT_EQ(reply.size(), 0);
 }
 
@@ -130,8 +130,8 @@ TEST_F(EngineTest, DecidesObjects) {
   Bytes message(part);
   ObjectsCall call(*engine.FindMethod("DecideObjects"), context);
   ASSERT_EQ(call.Open(), absl::OkStatus());
-  ASSERT_EQ(Await([&](auto done) { call.Add(message, done); }), absl::OkStatus());
-  ASSERT_EQ(Await([&](auto done) { call.Decide(reply, done); }), absl::OkStatus());
+  ASSERT_EQ(Await([&](const auto& done) { call.Add(message, done); }), absl::OkStatus());
+  ASSERT_EQ(Await([&](const auto& done) { call.Decide(reply, done); }), absl::OkStatus());
   v1::DecideObjectsResponse response;
   ASSERT_TRUE(response.ParseFromString(reply.wire));
   ASSERT_EQ(response.results_size(), 1);
