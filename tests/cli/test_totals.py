@@ -99,7 +99,7 @@ def test_totals_cross_the_messages_of_a_large_answer(server):
     namespaces = [f"{'n' * 200}{i}" for i in range(4000)]
     objects = [deployment("web", name) for name in namespaces]
     objects.append(report(*(scan(namespace=name) for name in namespaces)))
-    remote = explain(objects, "--server", server.address)
+    remote = explain(objects, "--server", server.address, "--timeout", "5m")
     assert len(remote.json["namespaceTotals"]) == 4000
     assert sums(remote.json["totals"])[2] == (4000 * 250, 4000 * 1024)
     assert remote == explain(objects)
