@@ -163,6 +163,98 @@ func (x *Subject) GetName() string {
 	return ""
 }
 
+// An object as it was judged. Make a write to it conditional on `uid` and `resource_version`, so
+// that it fails if the object has been changed or made again since.
+type ObjectVersion struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its `apiVersion`. Always set.
+	ApiVersion string `protobuf:"bytes,1,opt,name=api_version,json=apiVersion,proto3" json:"api_version,omitempty"`
+	// Its `kind`. Always set.
+	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	// Its `metadata.namespace`. Empty when it has none.
+	Namespace string `protobuf:"bytes,3,opt,name=namespace,proto3" json:"namespace,omitempty"`
+	// Its `metadata.name`. Empty when it has none.
+	Name string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
+	// Its `metadata.uid`. Empty when it has none.
+	Uid string `protobuf:"bytes,5,opt,name=uid,proto3" json:"uid,omitempty"`
+	// Its `metadata.resourceVersion`. Empty when it has none.
+	ResourceVersion string `protobuf:"bytes,6,opt,name=resource_version,json=resourceVersion,proto3" json:"resource_version,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *ObjectVersion) Reset() {
+	*x = ObjectVersion{}
+	mi := &file_kverdict_v1_service_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ObjectVersion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ObjectVersion) ProtoMessage() {}
+
+func (x *ObjectVersion) ProtoReflect() protoreflect.Message {
+	mi := &file_kverdict_v1_service_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ObjectVersion.ProtoReflect.Descriptor instead.
+func (*ObjectVersion) Descriptor() ([]byte, []int) {
+	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ObjectVersion) GetApiVersion() string {
+	if x != nil {
+		return x.ApiVersion
+	}
+	return ""
+}
+
+func (x *ObjectVersion) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *ObjectVersion) GetNamespace() string {
+	if x != nil {
+		return x.Namespace
+	}
+	return ""
+}
+
+func (x *ObjectVersion) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ObjectVersion) GetUid() string {
+	if x != nil {
+		return x.Uid
+	}
+	return ""
+}
+
+func (x *ObjectVersion) GetResourceVersion() string {
+	if x != nil {
+		return x.ResourceVersion
+	}
+	return ""
+}
+
 // One item of a batch.
 type DecisionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -181,7 +273,7 @@ type DecisionRequest struct {
 
 func (x *DecisionRequest) Reset() {
 	*x = DecisionRequest{}
-	mi := &file_kverdict_v1_service_proto_msgTypes[1]
+	mi := &file_kverdict_v1_service_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -193,7 +285,7 @@ func (x *DecisionRequest) String() string {
 func (*DecisionRequest) ProtoMessage() {}
 
 func (x *DecisionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_service_proto_msgTypes[1]
+	mi := &file_kverdict_v1_service_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -206,7 +298,7 @@ func (x *DecisionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DecisionRequest.ProtoReflect.Descriptor instead.
 func (*DecisionRequest) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{1}
+	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *DecisionRequest) GetRequest() isDecisionRequest_Request {
@@ -301,14 +393,19 @@ type DecisionResult struct {
 	//	*DecisionResult_Restrictions
 	//	*DecisionResult_PolicyReview
 	//	*DecisionResult_Error
-	Result        isDecisionResult_Result `protobuf_oneof:"result"`
+	Result isDecisionResult_Result `protobuf_oneof:"result"`
+	// The subject, and then each other object that the answer may have a caller write: a health
+	// check's Machines, a Shoot's machine-controller-manager Deployment, and a workload's Pods that
+	// have a patch. An object with neither a uid nor a resourceVersion is left out. Empty in a batch,
+	// with an `error`, and from a server of release 0.1.
+	Versions      []*ObjectVersion `protobuf:"bytes,9,rep,name=versions,proto3" json:"versions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DecisionResult) Reset() {
 	*x = DecisionResult{}
-	mi := &file_kverdict_v1_service_proto_msgTypes[2]
+	mi := &file_kverdict_v1_service_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -320,7 +417,7 @@ func (x *DecisionResult) String() string {
 func (*DecisionResult) ProtoMessage() {}
 
 func (x *DecisionResult) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_service_proto_msgTypes[2]
+	mi := &file_kverdict_v1_service_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -333,7 +430,7 @@ func (x *DecisionResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DecisionResult.ProtoReflect.Descriptor instead.
 func (*DecisionResult) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{2}
+	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *DecisionResult) GetSubject() *Subject {
@@ -411,6 +508,13 @@ func (x *DecisionResult) GetError() *Error {
 	return nil
 }
 
+func (x *DecisionResult) GetVersions() []*ObjectVersion {
+	if x != nil {
+		return x.Versions
+	}
+	return nil
+}
+
 type isDecisionResult_Result interface {
 	isDecisionResult_Result()
 }
@@ -469,7 +573,7 @@ type BatchDecideRequest struct {
 
 func (x *BatchDecideRequest) Reset() {
 	*x = BatchDecideRequest{}
-	mi := &file_kverdict_v1_service_proto_msgTypes[3]
+	mi := &file_kverdict_v1_service_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -481,7 +585,7 @@ func (x *BatchDecideRequest) String() string {
 func (*BatchDecideRequest) ProtoMessage() {}
 
 func (x *BatchDecideRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_service_proto_msgTypes[3]
+	mi := &file_kverdict_v1_service_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -494,7 +598,7 @@ func (x *BatchDecideRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchDecideRequest.ProtoReflect.Descriptor instead.
 func (*BatchDecideRequest) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{3}
+	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *BatchDecideRequest) GetRequests() []*DecisionRequest {
@@ -517,7 +621,7 @@ type BatchDecideResponse struct {
 
 func (x *BatchDecideResponse) Reset() {
 	*x = BatchDecideResponse{}
-	mi := &file_kverdict_v1_service_proto_msgTypes[4]
+	mi := &file_kverdict_v1_service_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -529,7 +633,7 @@ func (x *BatchDecideResponse) String() string {
 func (*BatchDecideResponse) ProtoMessage() {}
 
 func (x *BatchDecideResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_service_proto_msgTypes[4]
+	mi := &file_kverdict_v1_service_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -542,7 +646,7 @@ func (x *BatchDecideResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchDecideResponse.ProtoReflect.Descriptor instead.
 func (*BatchDecideResponse) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{4}
+	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *BatchDecideResponse) GetResults() []*DecisionResult {
@@ -588,13 +692,19 @@ type DecideObjectsRequest struct {
 	StuckAfter *durationpb.Duration `protobuf:"bytes,9,opt,name=stuck_after,json=stuckAfter,proto3" json:"stuck_after,omitempty"`
 	// A deletion that has taken this long is stuck. Positive. Unset: 6 hours.
 	DeletionStuckAfter *durationpb.Duration `protobuf:"bytes,10,opt,name=deletion_stuck_after,json=deletionStuckAfter,proto3" json:"deletion_stuck_after,omitempty"`
-	unknownFields      protoimpl.UnknownFields
-	sizeCache          protoimpl.SizeCache
+	// Also answer with `input_description`. A call with no documents is enough for that.
+	DescribeInput bool `protobuf:"varint,11,opt,name=describe_input,json=describeInput,proto3" json:"describe_input,omitempty"`
+	// The documents hold only what the input descriptions with these ids select. A server whose own id
+	// is not among them might miss evidence, so it decides nothing and answers `needs_more_fields`.
+	// Empty: nothing that a server could read was left out.
+	ReducedFor    []string `protobuf:"bytes,12,rep,name=reduced_for,json=reducedFor,proto3" json:"reduced_for,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DecideObjectsRequest) Reset() {
 	*x = DecideObjectsRequest{}
-	mi := &file_kverdict_v1_service_proto_msgTypes[5]
+	mi := &file_kverdict_v1_service_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -606,7 +716,7 @@ func (x *DecideObjectsRequest) String() string {
 func (*DecideObjectsRequest) ProtoMessage() {}
 
 func (x *DecideObjectsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_service_proto_msgTypes[5]
+	mi := &file_kverdict_v1_service_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -619,7 +729,7 @@ func (x *DecideObjectsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DecideObjectsRequest.ProtoReflect.Descriptor instead.
 func (*DecideObjectsRequest) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{5}
+	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *DecideObjectsRequest) GetDocuments() []string {
@@ -692,6 +802,20 @@ func (x *DecideObjectsRequest) GetDeletionStuckAfter() *durationpb.Duration {
 	return nil
 }
 
+func (x *DecideObjectsRequest) GetDescribeInput() bool {
+	if x != nil {
+		return x.DescribeInput
+	}
+	return false
+}
+
+func (x *DecideObjectsRequest) GetReducedFor() []string {
+	if x != nil {
+		return x.ReducedFor
+	}
+	return nil
+}
+
 // A part of the answer to a dump. Join the lists of all messages, in order; there is at least one.
 type DecideObjectsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -706,14 +830,20 @@ type DecideObjectsResponse struct {
 	NamespaceTotals []*NamespaceTotals `protobuf:"bytes,4,rep,name=namespace_totals,json=namespaceTotals,proto3" json:"namespace_totals,omitempty"`
 	// The sum of all `namespace_totals` of the whole answer. It is set in the last message only, and
 	// only if there are any.
-	Totals        *RequestTotals `protobuf:"bytes,5,opt,name=totals,proto3" json:"totals,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Totals *RequestTotals `protobuf:"bytes,5,opt,name=totals,proto3" json:"totals,omitempty"`
+	// What this server reads. It is set in the last message only, and only with `describe_input` or
+	// `needs_more_fields`. A server of release 0.1 never sets it.
+	InputDescription *InputDescription `protobuf:"bytes,6,opt,name=input_description,json=inputDescription,proto3" json:"input_description,omitempty"`
+	// Nothing was decided, since `reduced_for` lacks this server's id. Call again with the fields of
+	// `input_description` too, and add its id.
+	NeedsMoreFields bool `protobuf:"varint,7,opt,name=needs_more_fields,json=needsMoreFields,proto3" json:"needs_more_fields,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *DecideObjectsResponse) Reset() {
 	*x = DecideObjectsResponse{}
-	mi := &file_kverdict_v1_service_proto_msgTypes[6]
+	mi := &file_kverdict_v1_service_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -725,7 +855,7 @@ func (x *DecideObjectsResponse) String() string {
 func (*DecideObjectsResponse) ProtoMessage() {}
 
 func (x *DecideObjectsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kverdict_v1_service_proto_msgTypes[6]
+	mi := &file_kverdict_v1_service_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -738,7 +868,7 @@ func (x *DecideObjectsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DecideObjectsResponse.ProtoReflect.Descriptor instead.
 func (*DecideObjectsResponse) Descriptor() ([]byte, []int) {
-	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{6}
+	return file_kverdict_v1_service_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *DecideObjectsResponse) GetResults() []*DecisionResult {
@@ -776,23 +906,45 @@ func (x *DecideObjectsResponse) GetTotals() *RequestTotals {
 	return nil
 }
 
+func (x *DecideObjectsResponse) GetInputDescription() *InputDescription {
+	if x != nil {
+		return x.InputDescription
+	}
+	return nil
+}
+
+func (x *DecideObjectsResponse) GetNeedsMoreFields() bool {
+	if x != nil {
+		return x.NeedsMoreFields
+	}
+	return false
+}
+
 var File_kverdict_v1_service_proto protoreflect.FileDescriptor
 
 const file_kverdict_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x19kverdict/v1/service.proto\x12\vkverdict.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18kverdict/v1/common.proto\x1a\x15kverdict/v1/mcm.proto\x1a\x17kverdict/v1/phase.proto\x1a\x18kverdict/v1/policy.proto\x1a\x1dkverdict/v1/remediation.proto\x1a\x1ekverdict/v1/restrictions.proto\"p\n" +
+	"\x19kverdict/v1/service.proto\x12\vkverdict.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18kverdict/v1/common.proto\x1a\x17kverdict/v1/input.proto\x1a\x15kverdict/v1/mcm.proto\x1a\x17kverdict/v1/phase.proto\x1a\x18kverdict/v1/policy.proto\x1a\x1dkverdict/v1/remediation.proto\x1a\x1ekverdict/v1/restrictions.proto\"p\n" +
 	"\aSubject\x12\x1f\n" +
 	"\vapi_version\x18\x01 \x01(\tR\n" +
 	"apiVersion\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x1c\n" +
 	"\tnamespace\x18\x03 \x01(\tR\tnamespace\x12\x12\n" +
-	"\x04name\x18\x04 \x01(\tR\x04name\"\xd4\x02\n" +
+	"\x04name\x18\x04 \x01(\tR\x04name\"\xb3\x01\n" +
+	"\rObjectVersion\x12\x1f\n" +
+	"\vapi_version\x18\x01 \x01(\tR\n" +
+	"apiVersion\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x1c\n" +
+	"\tnamespace\x18\x03 \x01(\tR\tnamespace\x12\x12\n" +
+	"\x04name\x18\x04 \x01(\tR\x04name\x12\x10\n" +
+	"\x03uid\x18\x05 \x01(\tR\x03uid\x12)\n" +
+	"\x10resource_version\x18\x06 \x01(\tR\x0fresourceVersion\"\xd4\x02\n" +
 	"\x0fDecisionRequest\x12K\n" +
 	"\vremediation\x18\x01 \x01(\v2'.kverdict.v1.EvaluateRemediationRequestH\x00R\vremediation\x12K\n" +
 	"\fmcm_replicas\x18\x02 \x01(\v2&.kverdict.v1.ComputeMcmReplicasRequestH\x00R\vmcmReplicas\x12M\n" +
 	"\rmachine_phase\x18\x03 \x01(\v2&.kverdict.v1.DeriveMachinePhaseRequestH\x00R\fmachinePhase\x12M\n" +
 	"\frestrictions\x18\x04 \x01(\v2'.kverdict.v1.ExplainRestrictionsRequestH\x00R\frestrictionsB\t\n" +
-	"\arequest\"\xa7\x04\n" +
+	"\arequest\"\xdf\x04\n" +
 	"\x0eDecisionResult\x12.\n" +
 	"\asubject\x18\x01 \x01(\v2\x14.kverdict.v1.SubjectR\asubject\x121\n" +
 	"\bdecision\x18\x02 \x01(\x0e2\x15.kverdict.v1.DecisionR\bdecision\x12L\n" +
@@ -801,13 +953,14 @@ const file_kverdict_v1_service_proto_rawDesc = "" +
 	"\rmachine_phase\x18\x05 \x01(\v2'.kverdict.v1.DeriveMachinePhaseResponseH\x00R\fmachinePhase\x12N\n" +
 	"\frestrictions\x18\x06 \x01(\v2(.kverdict.v1.ExplainRestrictionsResponseH\x00R\frestrictions\x12@\n" +
 	"\rpolicy_review\x18\b \x01(\v2\x19.kverdict.v1.PolicyReviewH\x00R\fpolicyReview\x12*\n" +
-	"\x05error\x18\a \x01(\v2\x12.kverdict.v1.ErrorH\x00R\x05errorB\b\n" +
+	"\x05error\x18\a \x01(\v2\x12.kverdict.v1.ErrorH\x00R\x05error\x126\n" +
+	"\bversions\x18\t \x03(\v2\x1a.kverdict.v1.ObjectVersionR\bversionsB\b\n" +
 	"\x06result\"N\n" +
 	"\x12BatchDecideRequest\x128\n" +
 	"\brequests\x18\x01 \x03(\v2\x1c.kverdict.v1.DecisionRequestR\brequests\"\x8d\x01\n" +
 	"\x13BatchDecideResponse\x125\n" +
 	"\aresults\x18\x01 \x03(\v2\x1b.kverdict.v1.DecisionResultR\aresults\x12?\n" +
-	"\revaluate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\"\xdf\x03\n" +
+	"\revaluate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\"\xa7\x04\n" +
 	"\x14DecideObjectsRequest\x12\x1c\n" +
 	"\tdocuments\x18\x01 \x03(\tR\tdocuments\x12,\n" +
 	"\x03now\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x03now\x12%\n" +
@@ -822,14 +975,19 @@ const file_kverdict_v1_service_proto_rawDesc = "" +
 	"\vstuck_after\x18\t \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"stuckAfter\x12K\n" +
 	"\x14deletion_stuck_after\x18\n" +
-	" \x01(\v2\x19.google.protobuf.DurationR\x12deletionStuckAfterB\x11\n" +
-	"\x0f_document_count\"\xbe\x02\n" +
+	" \x01(\v2\x19.google.protobuf.DurationR\x12deletionStuckAfter\x12%\n" +
+	"\x0edescribe_input\x18\v \x01(\bR\rdescribeInput\x12\x1f\n" +
+	"\vreduced_for\x18\f \x03(\tR\n" +
+	"reducedForB\x11\n" +
+	"\x0f_document_count\"\xb6\x03\n" +
 	"\x15DecideObjectsResponse\x125\n" +
 	"\aresults\x18\x01 \x03(\v2\x1b.kverdict.v1.DecisionResultR\aresults\x120\n" +
 	"\bwarnings\x18\x02 \x03(\v2\x14.kverdict.v1.FindingR\bwarnings\x12?\n" +
 	"\revaluate_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\fevaluateTime\x12G\n" +
 	"\x10namespace_totals\x18\x04 \x03(\v2\x1c.kverdict.v1.NamespaceTotalsR\x0fnamespaceTotals\x122\n" +
-	"\x06totals\x18\x05 \x01(\v2\x1a.kverdict.v1.RequestTotalsR\x06totals*\xa5\x01\n" +
+	"\x06totals\x18\x05 \x01(\v2\x1a.kverdict.v1.RequestTotalsR\x06totals\x12J\n" +
+	"\x11input_description\x18\x06 \x01(\v2\x1d.kverdict.v1.InputDescriptionR\x10inputDescription\x12*\n" +
+	"\x11needs_more_fields\x18\a \x01(\bR\x0fneedsMoreFields*\xa5\x01\n" +
 	"\bDecision\x12\x18\n" +
 	"\x14DECISION_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14DECISION_REMEDIATION\x10\x01\x12\x19\n" +
@@ -858,74 +1016,78 @@ func file_kverdict_v1_service_proto_rawDescGZIP() []byte {
 }
 
 var file_kverdict_v1_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_kverdict_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_kverdict_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_kverdict_v1_service_proto_goTypes = []any{
 	(Decision)(0),                       // 0: kverdict.v1.Decision
 	(*Subject)(nil),                     // 1: kverdict.v1.Subject
-	(*DecisionRequest)(nil),             // 2: kverdict.v1.DecisionRequest
-	(*DecisionResult)(nil),              // 3: kverdict.v1.DecisionResult
-	(*BatchDecideRequest)(nil),          // 4: kverdict.v1.BatchDecideRequest
-	(*BatchDecideResponse)(nil),         // 5: kverdict.v1.BatchDecideResponse
-	(*DecideObjectsRequest)(nil),        // 6: kverdict.v1.DecideObjectsRequest
-	(*DecideObjectsResponse)(nil),       // 7: kverdict.v1.DecideObjectsResponse
-	(*EvaluateRemediationRequest)(nil),  // 8: kverdict.v1.EvaluateRemediationRequest
-	(*ComputeMcmReplicasRequest)(nil),   // 9: kverdict.v1.ComputeMcmReplicasRequest
-	(*DeriveMachinePhaseRequest)(nil),   // 10: kverdict.v1.DeriveMachinePhaseRequest
-	(*ExplainRestrictionsRequest)(nil),  // 11: kverdict.v1.ExplainRestrictionsRequest
-	(*EvaluateRemediationResponse)(nil), // 12: kverdict.v1.EvaluateRemediationResponse
-	(*ComputeMcmReplicasResponse)(nil),  // 13: kverdict.v1.ComputeMcmReplicasResponse
-	(*DeriveMachinePhaseResponse)(nil),  // 14: kverdict.v1.DeriveMachinePhaseResponse
-	(*ExplainRestrictionsResponse)(nil), // 15: kverdict.v1.ExplainRestrictionsResponse
-	(*PolicyReview)(nil),                // 16: kverdict.v1.PolicyReview
-	(*Error)(nil),                       // 17: kverdict.v1.Error
-	(*timestamppb.Timestamp)(nil),       // 18: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),         // 19: google.protobuf.Duration
-	(*Finding)(nil),                     // 20: kverdict.v1.Finding
-	(*NamespaceTotals)(nil),             // 21: kverdict.v1.NamespaceTotals
-	(*RequestTotals)(nil),               // 22: kverdict.v1.RequestTotals
+	(*ObjectVersion)(nil),               // 2: kverdict.v1.ObjectVersion
+	(*DecisionRequest)(nil),             // 3: kverdict.v1.DecisionRequest
+	(*DecisionResult)(nil),              // 4: kverdict.v1.DecisionResult
+	(*BatchDecideRequest)(nil),          // 5: kverdict.v1.BatchDecideRequest
+	(*BatchDecideResponse)(nil),         // 6: kverdict.v1.BatchDecideResponse
+	(*DecideObjectsRequest)(nil),        // 7: kverdict.v1.DecideObjectsRequest
+	(*DecideObjectsResponse)(nil),       // 8: kverdict.v1.DecideObjectsResponse
+	(*EvaluateRemediationRequest)(nil),  // 9: kverdict.v1.EvaluateRemediationRequest
+	(*ComputeMcmReplicasRequest)(nil),   // 10: kverdict.v1.ComputeMcmReplicasRequest
+	(*DeriveMachinePhaseRequest)(nil),   // 11: kverdict.v1.DeriveMachinePhaseRequest
+	(*ExplainRestrictionsRequest)(nil),  // 12: kverdict.v1.ExplainRestrictionsRequest
+	(*EvaluateRemediationResponse)(nil), // 13: kverdict.v1.EvaluateRemediationResponse
+	(*ComputeMcmReplicasResponse)(nil),  // 14: kverdict.v1.ComputeMcmReplicasResponse
+	(*DeriveMachinePhaseResponse)(nil),  // 15: kverdict.v1.DeriveMachinePhaseResponse
+	(*ExplainRestrictionsResponse)(nil), // 16: kverdict.v1.ExplainRestrictionsResponse
+	(*PolicyReview)(nil),                // 17: kverdict.v1.PolicyReview
+	(*Error)(nil),                       // 18: kverdict.v1.Error
+	(*timestamppb.Timestamp)(nil),       // 19: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),         // 20: google.protobuf.Duration
+	(*Finding)(nil),                     // 21: kverdict.v1.Finding
+	(*NamespaceTotals)(nil),             // 22: kverdict.v1.NamespaceTotals
+	(*RequestTotals)(nil),               // 23: kverdict.v1.RequestTotals
+	(*InputDescription)(nil),            // 24: kverdict.v1.InputDescription
 }
 var file_kverdict_v1_service_proto_depIdxs = []int32{
-	8,  // 0: kverdict.v1.DecisionRequest.remediation:type_name -> kverdict.v1.EvaluateRemediationRequest
-	9,  // 1: kverdict.v1.DecisionRequest.mcm_replicas:type_name -> kverdict.v1.ComputeMcmReplicasRequest
-	10, // 2: kverdict.v1.DecisionRequest.machine_phase:type_name -> kverdict.v1.DeriveMachinePhaseRequest
-	11, // 3: kverdict.v1.DecisionRequest.restrictions:type_name -> kverdict.v1.ExplainRestrictionsRequest
+	9,  // 0: kverdict.v1.DecisionRequest.remediation:type_name -> kverdict.v1.EvaluateRemediationRequest
+	10, // 1: kverdict.v1.DecisionRequest.mcm_replicas:type_name -> kverdict.v1.ComputeMcmReplicasRequest
+	11, // 2: kverdict.v1.DecisionRequest.machine_phase:type_name -> kverdict.v1.DeriveMachinePhaseRequest
+	12, // 3: kverdict.v1.DecisionRequest.restrictions:type_name -> kverdict.v1.ExplainRestrictionsRequest
 	1,  // 4: kverdict.v1.DecisionResult.subject:type_name -> kverdict.v1.Subject
 	0,  // 5: kverdict.v1.DecisionResult.decision:type_name -> kverdict.v1.Decision
-	12, // 6: kverdict.v1.DecisionResult.remediation:type_name -> kverdict.v1.EvaluateRemediationResponse
-	13, // 7: kverdict.v1.DecisionResult.mcm_replicas:type_name -> kverdict.v1.ComputeMcmReplicasResponse
-	14, // 8: kverdict.v1.DecisionResult.machine_phase:type_name -> kverdict.v1.DeriveMachinePhaseResponse
-	15, // 9: kverdict.v1.DecisionResult.restrictions:type_name -> kverdict.v1.ExplainRestrictionsResponse
-	16, // 10: kverdict.v1.DecisionResult.policy_review:type_name -> kverdict.v1.PolicyReview
-	17, // 11: kverdict.v1.DecisionResult.error:type_name -> kverdict.v1.Error
-	2,  // 12: kverdict.v1.BatchDecideRequest.requests:type_name -> kverdict.v1.DecisionRequest
-	3,  // 13: kverdict.v1.BatchDecideResponse.results:type_name -> kverdict.v1.DecisionResult
-	18, // 14: kverdict.v1.BatchDecideResponse.evaluate_time:type_name -> google.protobuf.Timestamp
-	18, // 15: kverdict.v1.DecideObjectsRequest.now:type_name -> google.protobuf.Timestamp
-	0,  // 16: kverdict.v1.DecideObjectsRequest.decisions:type_name -> kverdict.v1.Decision
-	19, // 17: kverdict.v1.DecideObjectsRequest.stuck_after:type_name -> google.protobuf.Duration
-	19, // 18: kverdict.v1.DecideObjectsRequest.deletion_stuck_after:type_name -> google.protobuf.Duration
-	3,  // 19: kverdict.v1.DecideObjectsResponse.results:type_name -> kverdict.v1.DecisionResult
-	20, // 20: kverdict.v1.DecideObjectsResponse.warnings:type_name -> kverdict.v1.Finding
-	18, // 21: kverdict.v1.DecideObjectsResponse.evaluate_time:type_name -> google.protobuf.Timestamp
-	21, // 22: kverdict.v1.DecideObjectsResponse.namespace_totals:type_name -> kverdict.v1.NamespaceTotals
-	22, // 23: kverdict.v1.DecideObjectsResponse.totals:type_name -> kverdict.v1.RequestTotals
-	8,  // 24: kverdict.v1.DecisionService.EvaluateRemediation:input_type -> kverdict.v1.EvaluateRemediationRequest
-	9,  // 25: kverdict.v1.DecisionService.ComputeMcmReplicas:input_type -> kverdict.v1.ComputeMcmReplicasRequest
-	10, // 26: kverdict.v1.DecisionService.DeriveMachinePhase:input_type -> kverdict.v1.DeriveMachinePhaseRequest
-	11, // 27: kverdict.v1.DecisionService.ExplainRestrictions:input_type -> kverdict.v1.ExplainRestrictionsRequest
-	4,  // 28: kverdict.v1.DecisionService.BatchDecide:input_type -> kverdict.v1.BatchDecideRequest
-	6,  // 29: kverdict.v1.DecisionService.DecideObjects:input_type -> kverdict.v1.DecideObjectsRequest
-	12, // 30: kverdict.v1.DecisionService.EvaluateRemediation:output_type -> kverdict.v1.EvaluateRemediationResponse
-	13, // 31: kverdict.v1.DecisionService.ComputeMcmReplicas:output_type -> kverdict.v1.ComputeMcmReplicasResponse
-	14, // 32: kverdict.v1.DecisionService.DeriveMachinePhase:output_type -> kverdict.v1.DeriveMachinePhaseResponse
-	15, // 33: kverdict.v1.DecisionService.ExplainRestrictions:output_type -> kverdict.v1.ExplainRestrictionsResponse
-	5,  // 34: kverdict.v1.DecisionService.BatchDecide:output_type -> kverdict.v1.BatchDecideResponse
-	7,  // 35: kverdict.v1.DecisionService.DecideObjects:output_type -> kverdict.v1.DecideObjectsResponse
-	30, // [30:36] is the sub-list for method output_type
-	24, // [24:30] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	13, // 6: kverdict.v1.DecisionResult.remediation:type_name -> kverdict.v1.EvaluateRemediationResponse
+	14, // 7: kverdict.v1.DecisionResult.mcm_replicas:type_name -> kverdict.v1.ComputeMcmReplicasResponse
+	15, // 8: kverdict.v1.DecisionResult.machine_phase:type_name -> kverdict.v1.DeriveMachinePhaseResponse
+	16, // 9: kverdict.v1.DecisionResult.restrictions:type_name -> kverdict.v1.ExplainRestrictionsResponse
+	17, // 10: kverdict.v1.DecisionResult.policy_review:type_name -> kverdict.v1.PolicyReview
+	18, // 11: kverdict.v1.DecisionResult.error:type_name -> kverdict.v1.Error
+	2,  // 12: kverdict.v1.DecisionResult.versions:type_name -> kverdict.v1.ObjectVersion
+	3,  // 13: kverdict.v1.BatchDecideRequest.requests:type_name -> kverdict.v1.DecisionRequest
+	4,  // 14: kverdict.v1.BatchDecideResponse.results:type_name -> kverdict.v1.DecisionResult
+	19, // 15: kverdict.v1.BatchDecideResponse.evaluate_time:type_name -> google.protobuf.Timestamp
+	19, // 16: kverdict.v1.DecideObjectsRequest.now:type_name -> google.protobuf.Timestamp
+	0,  // 17: kverdict.v1.DecideObjectsRequest.decisions:type_name -> kverdict.v1.Decision
+	20, // 18: kverdict.v1.DecideObjectsRequest.stuck_after:type_name -> google.protobuf.Duration
+	20, // 19: kverdict.v1.DecideObjectsRequest.deletion_stuck_after:type_name -> google.protobuf.Duration
+	4,  // 20: kverdict.v1.DecideObjectsResponse.results:type_name -> kverdict.v1.DecisionResult
+	21, // 21: kverdict.v1.DecideObjectsResponse.warnings:type_name -> kverdict.v1.Finding
+	19, // 22: kverdict.v1.DecideObjectsResponse.evaluate_time:type_name -> google.protobuf.Timestamp
+	22, // 23: kverdict.v1.DecideObjectsResponse.namespace_totals:type_name -> kverdict.v1.NamespaceTotals
+	23, // 24: kverdict.v1.DecideObjectsResponse.totals:type_name -> kverdict.v1.RequestTotals
+	24, // 25: kverdict.v1.DecideObjectsResponse.input_description:type_name -> kverdict.v1.InputDescription
+	9,  // 26: kverdict.v1.DecisionService.EvaluateRemediation:input_type -> kverdict.v1.EvaluateRemediationRequest
+	10, // 27: kverdict.v1.DecisionService.ComputeMcmReplicas:input_type -> kverdict.v1.ComputeMcmReplicasRequest
+	11, // 28: kverdict.v1.DecisionService.DeriveMachinePhase:input_type -> kverdict.v1.DeriveMachinePhaseRequest
+	12, // 29: kverdict.v1.DecisionService.ExplainRestrictions:input_type -> kverdict.v1.ExplainRestrictionsRequest
+	5,  // 30: kverdict.v1.DecisionService.BatchDecide:input_type -> kverdict.v1.BatchDecideRequest
+	7,  // 31: kverdict.v1.DecisionService.DecideObjects:input_type -> kverdict.v1.DecideObjectsRequest
+	13, // 32: kverdict.v1.DecisionService.EvaluateRemediation:output_type -> kverdict.v1.EvaluateRemediationResponse
+	14, // 33: kverdict.v1.DecisionService.ComputeMcmReplicas:output_type -> kverdict.v1.ComputeMcmReplicasResponse
+	15, // 34: kverdict.v1.DecisionService.DeriveMachinePhase:output_type -> kverdict.v1.DeriveMachinePhaseResponse
+	16, // 35: kverdict.v1.DecisionService.ExplainRestrictions:output_type -> kverdict.v1.ExplainRestrictionsResponse
+	6,  // 36: kverdict.v1.DecisionService.BatchDecide:output_type -> kverdict.v1.BatchDecideResponse
+	8,  // 37: kverdict.v1.DecisionService.DecideObjects:output_type -> kverdict.v1.DecideObjectsResponse
+	32, // [32:38] is the sub-list for method output_type
+	26, // [26:32] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_kverdict_v1_service_proto_init() }
@@ -934,18 +1096,19 @@ func file_kverdict_v1_service_proto_init() {
 		return
 	}
 	file_kverdict_v1_common_proto_init()
+	file_kverdict_v1_input_proto_init()
 	file_kverdict_v1_mcm_proto_init()
 	file_kverdict_v1_phase_proto_init()
 	file_kverdict_v1_policy_proto_init()
 	file_kverdict_v1_remediation_proto_init()
 	file_kverdict_v1_restrictions_proto_init()
-	file_kverdict_v1_service_proto_msgTypes[1].OneofWrappers = []any{
+	file_kverdict_v1_service_proto_msgTypes[2].OneofWrappers = []any{
 		(*DecisionRequest_Remediation)(nil),
 		(*DecisionRequest_McmReplicas)(nil),
 		(*DecisionRequest_MachinePhase)(nil),
 		(*DecisionRequest_Restrictions)(nil),
 	}
-	file_kverdict_v1_service_proto_msgTypes[2].OneofWrappers = []any{
+	file_kverdict_v1_service_proto_msgTypes[3].OneofWrappers = []any{
 		(*DecisionResult_Remediation)(nil),
 		(*DecisionResult_McmReplicas)(nil),
 		(*DecisionResult_MachinePhase)(nil),
@@ -953,14 +1116,14 @@ func file_kverdict_v1_service_proto_init() {
 		(*DecisionResult_PolicyReview)(nil),
 		(*DecisionResult_Error)(nil),
 	}
-	file_kverdict_v1_service_proto_msgTypes[5].OneofWrappers = []any{}
+	file_kverdict_v1_service_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kverdict_v1_service_proto_rawDesc), len(file_kverdict_v1_service_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

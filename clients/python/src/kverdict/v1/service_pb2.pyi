@@ -12,6 +12,7 @@ import google.protobuf.internal.enum_type_wrapper
 import google.protobuf.message
 import google.protobuf.timestamp_pb2
 import kverdict.v1.common_pb2
+import kverdict.v1.input_pb2
 import kverdict.v1.mcm_pb2
 import kverdict.v1.phase_pb2
 import kverdict.v1.policy_pb2
@@ -94,6 +95,46 @@ class Subject(google.protobuf.message.Message):
 global___Subject = Subject
 
 @typing.final
+class ObjectVersion(google.protobuf.message.Message):
+    """An object as it was judged. Make a write to it conditional on `uid` and `resource_version`, so
+    that it fails if the object has been changed or made again since.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    API_VERSION_FIELD_NUMBER: builtins.int
+    KIND_FIELD_NUMBER: builtins.int
+    NAMESPACE_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    UID_FIELD_NUMBER: builtins.int
+    RESOURCE_VERSION_FIELD_NUMBER: builtins.int
+    api_version: builtins.str
+    """Its `apiVersion`. Always set."""
+    kind: builtins.str
+    """Its `kind`. Always set."""
+    namespace: builtins.str
+    """Its `metadata.namespace`. Empty when it has none."""
+    name: builtins.str
+    """Its `metadata.name`. Empty when it has none."""
+    uid: builtins.str
+    """Its `metadata.uid`. Empty when it has none."""
+    resource_version: builtins.str
+    """Its `metadata.resourceVersion`. Empty when it has none."""
+    def __init__(
+        self,
+        *,
+        api_version: builtins.str = ...,
+        kind: builtins.str = ...,
+        namespace: builtins.str = ...,
+        name: builtins.str = ...,
+        uid: builtins.str = ...,
+        resource_version: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["api_version", b"api_version", "kind", b"kind", "name", b"name", "namespace", b"namespace", "resource_version", b"resource_version", "uid", b"uid"]) -> None: ...
+
+global___ObjectVersion = ObjectVersion
+
+@typing.final
 class DecisionRequest(google.protobuf.message.Message):
     """One item of a batch."""
 
@@ -147,6 +188,7 @@ class DecisionResult(google.protobuf.message.Message):
     RESTRICTIONS_FIELD_NUMBER: builtins.int
     POLICY_REVIEW_FIELD_NUMBER: builtins.int
     ERROR_FIELD_NUMBER: builtins.int
+    VERSIONS_FIELD_NUMBER: builtins.int
     decision: global___Decision.ValueType
     """The question asked, also when it failed. Unspecified only for a batch item that asked none."""
     @property
@@ -177,6 +219,14 @@ class DecisionResult(google.protobuf.message.Message):
     def error(self) -> kverdict.v1.common_pb2.Error:
         """Why there is no answer."""
 
+    @property
+    def versions(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ObjectVersion]:
+        """The subject, and then each other object that the answer may have a caller write: a health
+        check's Machines, a Shoot's machine-controller-manager Deployment, and a workload's Pods that
+        have a patch. An object with neither a uid nor a resourceVersion is left out. Empty in a batch,
+        with an `error`, and from a server of release 0.1.
+        """
+
     def __init__(
         self,
         *,
@@ -188,9 +238,10 @@ class DecisionResult(google.protobuf.message.Message):
         restrictions: kverdict.v1.restrictions_pb2.ExplainRestrictionsResponse | None = ...,
         policy_review: kverdict.v1.policy_pb2.PolicyReview | None = ...,
         error: kverdict.v1.common_pb2.Error | None = ...,
+        versions: collections.abc.Iterable[global___ObjectVersion] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["error", b"error", "machine_phase", b"machine_phase", "mcm_replicas", b"mcm_replicas", "policy_review", b"policy_review", "remediation", b"remediation", "restrictions", b"restrictions", "result", b"result", "subject", b"subject"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["decision", b"decision", "error", b"error", "machine_phase", b"machine_phase", "mcm_replicas", b"mcm_replicas", "policy_review", b"policy_review", "remediation", b"remediation", "restrictions", b"restrictions", "result", b"result", "subject", b"subject"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["decision", b"decision", "error", b"error", "machine_phase", b"machine_phase", "mcm_replicas", b"mcm_replicas", "policy_review", b"policy_review", "remediation", b"remediation", "restrictions", b"restrictions", "result", b"result", "subject", b"subject", "versions", b"versions"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["result", b"result"]) -> typing.Literal["remediation", "mcm_replicas", "machine_phase", "restrictions", "policy_review", "error"] | None: ...
 
 global___DecisionResult = DecisionResult
@@ -260,6 +311,8 @@ class DecideObjectsRequest(google.protobuf.message.Message):
     ALL_SUBJECTS_FIELD_NUMBER: builtins.int
     STUCK_AFTER_FIELD_NUMBER: builtins.int
     DELETION_STUCK_AFTER_FIELD_NUMBER: builtins.int
+    DESCRIBE_INPUT_FIELD_NUMBER: builtins.int
+    REDUCED_FOR_FIELD_NUMBER: builtins.int
     nodes_complete: builtins.bool
     """The dump holds every Node of its cluster, so a Node that is absent has been deleted. False: an
     absent Node may only have been left out, and no machine is condemned for it.
@@ -273,6 +326,8 @@ class DecideObjectsRequest(google.protobuf.message.Message):
     """Also decide the kinds of subject that are passed over by default, such as a MachineSet that is
     short of replicas. Later releases may add to them. False: the subjects stay the same for good.
     """
+    describe_input: builtins.bool
+    """Also answer with `input_description`. A call with no documents is enough for that."""
     @property
     def documents(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """JSON texts, each a Kubernetes object or a list of them. May be empty. Kinds that no decision
@@ -304,6 +359,13 @@ class DecideObjectsRequest(google.protobuf.message.Message):
     def deletion_stuck_after(self) -> google.protobuf.duration_pb2.Duration:
         """A deletion that has taken this long is stuck. Positive. Unset: 6 hours."""
 
+    @property
+    def reduced_for(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The documents hold only what the input descriptions with these ids select. A server whose own id
+        is not among them might miss evidence, so it decides nothing and answers `needs_more_fields`.
+        Empty: nothing that a server could read was left out.
+        """
+
     def __init__(
         self,
         *,
@@ -317,9 +379,11 @@ class DecideObjectsRequest(google.protobuf.message.Message):
         all_subjects: builtins.bool = ...,
         stuck_after: google.protobuf.duration_pb2.Duration | None = ...,
         deletion_stuck_after: google.protobuf.duration_pb2.Duration | None = ...,
+        describe_input: builtins.bool = ...,
+        reduced_for: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_document_count", b"_document_count", "deletion_stuck_after", b"deletion_stuck_after", "document_count", b"document_count", "now", b"now", "stuck_after", b"stuck_after"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_document_count", b"_document_count", "all_subjects", b"all_subjects", "decisions", b"decisions", "deletion_stuck_after", b"deletion_stuck_after", "document_count", b"document_count", "documents", b"documents", "names", b"names", "namespaces", b"namespaces", "nodes_complete", b"nodes_complete", "now", b"now", "stuck_after", b"stuck_after"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_document_count", b"_document_count", "all_subjects", b"all_subjects", "decisions", b"decisions", "deletion_stuck_after", b"deletion_stuck_after", "describe_input", b"describe_input", "document_count", b"document_count", "documents", b"documents", "names", b"names", "namespaces", b"namespaces", "nodes_complete", b"nodes_complete", "now", b"now", "reduced_for", b"reduced_for", "stuck_after", b"stuck_after"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_document_count", b"_document_count"]) -> typing.Literal["document_count"] | None: ...
 
 global___DecideObjectsRequest = DecideObjectsRequest
@@ -335,6 +399,12 @@ class DecideObjectsResponse(google.protobuf.message.Message):
     EVALUATE_TIME_FIELD_NUMBER: builtins.int
     NAMESPACE_TOTALS_FIELD_NUMBER: builtins.int
     TOTALS_FIELD_NUMBER: builtins.int
+    INPUT_DESCRIPTION_FIELD_NUMBER: builtins.int
+    NEEDS_MORE_FIELDS_FIELD_NUMBER: builtins.int
+    needs_more_fields: builtins.bool
+    """Nothing was decided, since `reduced_for` lacks this server's id. Call again with the fields of
+    `input_description` too, and add its id.
+    """
     @property
     def results(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___DecisionResult]:
         """One for each subject, sorted by kind, namespace, name and API version. Empty: no subject."""
@@ -359,6 +429,12 @@ class DecideObjectsResponse(google.protobuf.message.Message):
         only if there are any.
         """
 
+    @property
+    def input_description(self) -> kverdict.v1.input_pb2.InputDescription:
+        """What this server reads. It is set in the last message only, and only with `describe_input` or
+        `needs_more_fields`. A server of release 0.1 never sets it.
+        """
+
     def __init__(
         self,
         *,
@@ -367,8 +443,10 @@ class DecideObjectsResponse(google.protobuf.message.Message):
         evaluate_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         namespace_totals: collections.abc.Iterable[kverdict.v1.restrictions_pb2.NamespaceTotals] | None = ...,
         totals: kverdict.v1.restrictions_pb2.RequestTotals | None = ...,
+        input_description: kverdict.v1.input_pb2.InputDescription | None = ...,
+        needs_more_fields: builtins.bool = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "totals", b"totals"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "namespace_totals", b"namespace_totals", "results", b"results", "totals", b"totals", "warnings", b"warnings"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "input_description", b"input_description", "totals", b"totals"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["evaluate_time", b"evaluate_time", "input_description", b"input_description", "namespace_totals", b"namespace_totals", "needs_more_fields", b"needs_more_fields", "results", b"results", "totals", b"totals", "warnings", b"warnings"]) -> None: ...
 
 global___DecideObjectsResponse = DecideObjectsResponse
