@@ -20,7 +20,7 @@ add_library(kverdict_stubs STATIC ${stub_sources})
 target_link_libraries(kverdict_stubs PUBLIC kverdict_messages gRPC::grpc++)
 kverdict_reuse_headers(kverdict_stubs kverdict_grpc_headers)
 
-foreach(part base telemetry tls engine grpc serve)
+foreach(part base codec telemetry tls engine grpc serve)
   add_subdirectory(${part})
 endforeach()
 
@@ -42,7 +42,7 @@ add_custom_command(OUTPUT ${page_assets}
 target_sources(kverdict_report PRIVATE ${page_assets})
 kverdict_layer(cli PATHS cli HEADERS kverdict_grpc_headers
   PUBLIC kverdict_decide kverdict_input kverdict_live kverdict_report kverdict_stubs
-  PRIVATE simdjson::simdjson)
+  PRIVATE kverdict_codec simdjson::simdjson)
 kverdict_layer(grammar PATHS grammar PUBLIC kverdict_terminal CLI11::CLI11)
 
 add_executable(kverdict main.cc)

@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/decider.h"
 #include "cli/names.h"
-#include "cli/request_parser.h"
+#include "codec/json.h"
 #include "input/documents.h"
 #include "input/files.h"
 #include "input/text.h"
@@ -55,7 +55,7 @@ template <typename Request, typename Response>
 int Run(const Decider& decider, const std::string& method, absl::string_view json) {
   Request request;
   Response response;
-  absl::Status status = ParseRequest(json, request);
+  absl::Status status = codec::ParseJson(json, request);
   if (!status.ok()) return PrintRefusal(status);
   if constexpr (std::is_same_v<Request, v1::DecideObjectsRequest>) {
     ObjectSet objects;

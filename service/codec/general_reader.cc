@@ -1,4 +1,4 @@
-#include "cli/request_parser.h"
+#include "codec/general_reader.h"
 
 #include <simdjson.h>
 
@@ -17,7 +17,7 @@
 #include "values/errors.h"
 #include "values/text.h"
 
-namespace kverdict::cli {
+namespace kverdict::codec {
 namespace {
 
 using google::protobuf::Descriptor;
@@ -169,19 +169,19 @@ absl::Status CheckMessage(const Descriptor& type, element value, const std::stri
 
 }  // namespace
 
-absl::Status ParseRequest(absl::string_view json, google::protobuf::Message& request) {
+absl::Status ReadAnyJson(absl::string_view json, google::protobuf::Message& message) {
   simdjson::dom::parser parser;
   element root;
   const simdjson::padded_string padded(json.data(), json.size());
   if (const auto error = kube::ParseTree(parser, padded, root); error != simdjson::SUCCESS) {
     return Invalid("", simdjson::error_message(error));
   }
-  const Descriptor& type = *request.GetDescriptor();
+  const Descriptor& type = *message.GetDescriptor();
   KVERDICT_RETURN_IF_ERROR(CheckMessage(type, root, "", Check::kShape));
-  const auto parsed = google::protobuf::util::JsonStringToMessage(std::string(json), &request);
+  const auto parsed = google::protobuf::util::JsonStringToMessage(std::string(json), &message);
   if (parsed.ok()) return absl::OkStatus();
   const absl::Status located = CheckMessage(type, root, "", Check::kShapeAndValues);
   return located.ok() ? Invalid("", Echo(std::string(parsed.message()))) : located;
 }
 
-}  // namespace kverdict::cli
+}  // namespace kverdict::codec
