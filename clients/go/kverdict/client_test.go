@@ -1,6 +1,7 @@
 package kverdict
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,7 +10,6 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -17,6 +17,8 @@ import (
 	"kverdict.dev/clients/go/internal/testserver"
 	pb "kverdict.dev/clients/go/kverdictv1"
 )
+
+var ctx = context.Background()
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -78,28 +80,29 @@ func TestAllSixCallsWithARestartBeforeEach(t *testing.T) {
 }
 
 func askRemediation(t *testing.T, client *Client) {
-	got, err := client.EvaluateRemediation(t.Context(), &pb.EvaluateRemediationRequest{
+	got, err := client.EvaluateRemediation(ctx, &pb.EvaluateRemediationRequest{
 		Policy: &pb.RemediationPolicy{MaxUnhealthy: "40%"}, Counts: &pb.RemediationCounts{Total: 10, Unhealthy: 3},
 	})
 	check(t, err)
 	expect(t, got.Status.RemediationsAllowed, 1)
-	got, err = client.EvaluateRemediation(t.Context(), &pb.EvaluateRemediationRequest{})
+	got, err = client.EvaluateRemediation(ctx, &pb.EvaluateRemediationRequest{})
 	expect(t, status.Code(err), codes.InvalidArgument)
 	expect(t, got, nil)
-	callErr, _ := errors.AsType[*CallError](err)
+	var callErr *CallError
+	expect(t, errors.As(err, &callErr), true)
 	expect(t, callErr.Field, "policy")
 	expect(t, err.Error(), callErr.Unwrap().Error())
 }
 
 func askReplicas(t *testing.T, client *Client) {
 	t.Helper()
-	got, err := client.ComputeMcmReplicas(t.Context(), &pb.ComputeMcmReplicasRequest{})
+	got, err := client.ComputeMcmReplicas(ctx, &pb.ComputeMcmReplicasRequest{})
 	check(t, err)
 	expect(t, got.GetReplicas(), 1)
 }
 
 func askPhase(t *testing.T, client *Client) {
-	got, err := client.DeriveMachinePhase(t.Context(), &pb.DeriveMachinePhaseRequest{
+	got, err := client.DeriveMachinePhase(ctx, &pb.DeriveMachinePhaseRequest{
 		Dialect:    &pb.DeriveMachinePhaseRequest_Openshift{Openshift: &pb.OpenShiftPhaseFacts{}},
 		ProviderId: "aws:///z/i-1",
 	})
@@ -108,7 +111,7 @@ func askPhase(t *testing.T, client *Client) {
 }
 
 func askRestrictions(t *testing.T, client *Client) {
-	got, err := client.ExplainRestrictions(t.Context(), &pb.ExplainRestrictionsRequest{
+	got, err := client.ExplainRestrictions(ctx, &pb.ExplainRestrictionsRequest{
 		Kind: pb.WorkloadKind_WORKLOAD_KIND_DEPLOYMENT,
 		Containers: []*pb.WorkloadContainer{{
 			Name: "app", Args: []string{"-Xmx1g"},
@@ -126,7 +129,7 @@ func askBatch(t *testing.T, client *Client) {
 			McmReplicas: &pb.ComputeMcmReplicasRequest{Deployment: deployment},
 		}}
 	}
-	results, err := client.BatchDecide(t.Context(), item(nil), item(&pb.McmDeployment{}))
+	results, err := client.BatchDecide(ctx, item(nil), item(&pb.McmDeployment{}))
 	check(t, err)
 	good, err := results[0].McmReplicas()
 	check(t, err)
@@ -137,7 +140,8 @@ func askBatch(t *testing.T, client *Client) {
 	bad, err := results[1].McmReplicas()
 	expect(t, bad, nil)
 	expect(t, status.Code(err), codes.InvalidArgument)
-	itemErr, _ := errors.AsType[*ItemError](err)
+	var itemErr *ItemError
+	expect(t, errors.As(err, &itemErr), true)
 	expect(t, itemErr.Field, "deployment.replicas")
 }
 
@@ -151,7 +155,7 @@ func askLargeDump(t *testing.T, client *Client) {
 	expect(t, len(strings.Join(documents, "")) > 8<<20, true)
 
 	now := time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)
-	answer, err := client.DecideObjects(t.Context(), Query{Now: now}, orphan, machines)
+	answer, err := client.DecideObjects(ctx, Query{Now: now}, orphan, machines)
 	check(t, err)
 	expect(t, answer.EvaluateTime, now)
 	expect(t, len(answer.Results), len(machines.Items)+1)
@@ -171,7 +175,7 @@ func TestQuerySelectsSubjectsAndTheRestAreNotDecided(t *testing.T) {
 	client := connect(t, serve(t).Address, WithScheme(coreScheme(t)))
 	machines := runningMachines(t, 2)
 	first, second := &machines.Items[0], &machines.Items[1]
-	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n"}}
+	node := &typed[nodeSpec]{ObjectMeta: metav1.ObjectMeta{Name: "n"}}
 	for _, row := range []struct {
 		query   Query
 		results int
@@ -180,7 +184,7 @@ func TestQuerySelectsSubjectsAndTheRestAreNotDecided(t *testing.T) {
 		{Query{Namespaces: []string{"other"}}, 0},
 		{Query{Decisions: []pb.Decision{pb.Decision_DECISION_MCM_REPLICAS}}, 0},
 	} {
-		answer, err := client.DecideObjects(t.Context(), row.query, machines, node)
+		answer, err := client.DecideObjects(ctx, row.query, machines, node)
 		check(t, err)
 		expect(t, len(answer.Results), row.results)
 		for _, result := range []Result{answer.For(second), answer.For(node), answer.For(nil), answer.For(machines), {}} {
@@ -194,7 +198,7 @@ func TestWarningsAreReturned(t *testing.T) {
 	before := &runningMachines(t, 1).Items[0]
 	after := before.DeepCopy()
 	delete(after.Object, "status")
-	answer, err := connect(t, serve(t).Address).DecideObjects(t.Context(), Query{}, before, after)
+	answer, err := connect(t, serve(t).Address).DecideObjects(ctx, Query{}, before, after)
 	check(t, err)
 	expect(t, len(answer.Warnings), 1)
 	expect(t, strings.HasPrefix(answer.Warnings[0].Rule, "input."), true)
@@ -202,7 +206,7 @@ func TestWarningsAreReturned(t *testing.T) {
 
 func TestARefusalWhileSendingKeepsTheServersReason(t *testing.T) {
 	client := connect(t, serve(t, "--max-dump-bytes", "1000000").Address)
-	answer, err := client.DecideObjects(t.Context(), Query{}, runningMachines(t, 16000))
+	answer, err := client.DecideObjects(ctx, Query{}, runningMachines(t, 16000))
 	expect(t, answer, nil)
 	expect(t, status.Code(err), codes.ResourceExhausted)
 	expect(t, strings.Contains(err.Error(), "max-dump-bytes"), true)
@@ -215,7 +219,7 @@ func TestADumpThatLostAMessageIsNotDecided(t *testing.T) {
 	requests := split(Query{}, documents)
 	expect(t, len(requests), 3)
 	for _, rest := range [][]*pb.DecideObjectsRequest{requests[1:], requests[:2]} {
-		_, _, err := client.exchange(t.Context(), rest)
+		_, _, err := client.exchange(ctx, rest)
 		expect(t, status.Code(err), codes.DataLoss)
 	}
 }

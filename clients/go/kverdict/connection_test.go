@@ -5,7 +5,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -20,7 +19,7 @@ import (
 )
 
 func codeOfACall(t *testing.T, client *Client) codes.Code {
-	_, err := client.ComputeMcmReplicas(t.Context(), &pb.ComputeMcmReplicasRequest{})
+	_, err := client.ComputeMcmReplicas(ctx, &pb.ComputeMcmReplicasRequest{})
 	return status.Code(err)
 }
 
@@ -40,7 +39,7 @@ func TestASilentServerMeetsTheDeadline(t *testing.T) {
 	defer silent.Close()
 	client := connect(t, silent.Addr().String(), WithTimeout(100*time.Millisecond))
 	expect(t, codeOfACall(t, client), codes.DeadlineExceeded)
-	_, err = client.DecideObjects(t.Context(), Query{})
+	_, err = client.DecideObjects(ctx, Query{})
 	expect(t, status.Code(err), codes.DeadlineExceeded)
 }
 
@@ -70,7 +69,11 @@ func TestACallSurvivesABrokenConnection(t *testing.T) {
 	server := serve(t)
 	largeBatch := func(t *testing.T, client *Client) {
 		item := &pb.DecisionRequest{Request: &pb.DecisionRequest_McmReplicas{McmReplicas: &pb.ComputeMcmReplicasRequest{}}}
-		results, err := client.BatchDecide(t.Context(), slices.Repeat([]*pb.DecisionRequest{item}, 1000)...)
+		items := make([]*pb.DecisionRequest, 1000)
+		for i := range items {
+			items[i] = item
+		}
+		results, err := client.BatchDecide(ctx, items...)
 		check(t, err)
 		check(t, results[999].Err())
 	}

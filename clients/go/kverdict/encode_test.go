@@ -3,22 +3,14 @@ package kverdict
 import (
 	"errors"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 )
-
-func coreScheme(t *testing.T) *runtime.Scheme {
-	scheme := runtime.NewScheme()
-	check(t, corev1.AddToScheme(scheme))
-	return scheme
-}
 
 func parse(t *testing.T, text string) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{}
@@ -26,30 +18,31 @@ func parse(t *testing.T, text string) *unstructured.Unstructured {
 	return object
 }
 
-func rawList(items ...runtime.RawExtension) *corev1.List {
-	return &corev1.List{Items: items}
+func rawList(items ...runtime.RawExtension) *metav1.List {
+	return &metav1.List{Items: items}
 }
 
 func TestEveryFormOfAnObjectIsSentTheSameAndLeftUnchanged(t *testing.T) {
 	const want = `{"apiVersion":"v1","kind":"LimitRange","metadata":{"annotations":{"a":"b"},"name":"n"},"spec":{"limits":null}}`
 	const kindless = `"metadata":{"name":"n","managedFields":[{}],"annotations":{"a":"b","` + lastApplied + `":"x"}},"spec":{"limits":null}}`
 	const whole = `{"apiVersion":"v1","kind":"LimitRange",` + kindless
-	typed := corev1.LimitRange{ObjectMeta: metav1.ObjectMeta{
+	one := typed[limitRangeSpec]{ObjectMeta: metav1.ObjectMeta{
 		Name: "n", Annotations: map[string]string{"a": "b", lastApplied: "x"},
 		ManagedFields: []metav1.ManagedFieldsEntry{{Manager: "kubectl"}},
 	}}
 	for name, object := range map[string]runtime.Object{
-		"typed":             &typed,
-		"typed list":        &corev1.LimitRangeList{Items: []corev1.LimitRange{typed}},
+		"typed":             &one,
+		"typed list":        &typedList[limitRangeSpec]{Items: []typed[limitRangeSpec]{one}},
 		"unstructured":      parse(t, whole),
 		"unstructured list": &unstructured.UnstructuredList{Items: []unstructured.Unstructured{*parse(t, whole)}},
 		"kindless item":     parse(t, `{"apiVersion":"v1","kind":"LimitRangeList","items":[{`+kindless+`]}`),
 		"raw item":          rawList(runtime.RawExtension{Raw: []byte(whole)}),
-		"nested list":       rawList(runtime.RawExtension{Object: rawList(runtime.RawExtension{Object: &typed})}),
+		"nested list":       rawList(runtime.RawExtension{Object: rawList(runtime.RawExtension{Object: &one})}),
 	} {
 		before := object.DeepCopyObject()
-		got, err := encode(coreScheme(t), []runtime.Object{object, &corev1.NodeList{}})
-		if err != nil || !slices.Equal(got, []string{want}) {
+		got, err := encode(coreScheme(t), []runtime.Object{object, &typedList[nodeSpec]{}})
+		// Kubernetes before 1.34 writes a time that is not set.
+		if err != nil || strings.Replace(strings.Join(got, ""), `"creationTimestamp":null,`, "", 1) != want {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 		if !reflect.DeepEqual(object, before) {
@@ -61,15 +54,15 @@ func TestEveryFormOfAnObjectIsSentTheSameAndLeftUnchanged(t *testing.T) {
 func TestSecretsAreRefused(t *testing.T) {
 	const secret = `{"apiVersion":"v1","kind":"Secret"}`
 	for name, object := range map[string]runtime.Object{
-		"typed":         &corev1.Secret{},
-		"typed list":    &corev1.SecretList{Items: make([]corev1.Secret, 1)},
+		"typed":         &typed[secretSpec]{},
+		"typed list":    &typedList[secretSpec]{Items: make([]typed[secretSpec], 1)},
 		"unstructured":  parse(t, secret),
 		"kindless item": parse(t, `{"apiVersion":"v1","kind":"SecretList","items":[{"data":{}}]}`),
 		"nested list":   parse(t, `{"kind":"List","items":[{"kind":"List","items":[`+secret+`]}]}`),
 		"raw item":      rawList(runtime.RawExtension{Raw: []byte(secret)}),
-		"typed item":    rawList(runtime.RawExtension{Object: &corev1.Secret{}}),
+		"typed item":    rawList(runtime.RawExtension{Object: &typed[secretSpec]{}}),
 	} {
-		_, err := encode(coreScheme(t), []runtime.Object{&corev1.Node{}, object})
+		_, err := encode(coreScheme(t), []runtime.Object{&typed[nodeSpec]{}, object})
 		if !errors.Is(err, ErrSecret) || !strings.Contains(err.Error(), "objects[1]") {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -85,9 +78,9 @@ func TestObjectsThatWouldBeMisreadAreRefused(t *testing.T) {
 		want   string
 	}{
 		{nil, "is nil"},
-		{(*corev1.Node)(nil), "is nil"},
+		{(*typed[nodeSpec])(nil), "is nil"},
 		{rawList(runtime.RawExtension{}), "items[0]: the object is nil"},
-		{&corev1.Node{}, "*v1.Node has no kind; pass WithScheme"},
+		{&typed[nodeSpec]{}, "has no kind; pass WithScheme"},
 		{parse(t, `{"kind":"Node"}`), "lacks apiVersion or kind"},
 		{rawList(runtime.RawExtension{Raw: []byte("kind: Node")}), "not a JSON object"},
 		{&machine, "pass the whole object"},

@@ -43,7 +43,11 @@ func krrParts(scans []any) []map[string]any {
 		}
 	}
 	if len(byCluster) > 1 { // The server skips such a report, which it could not tell from its parts.
-		return []map[string]any{{"scans": slices.Collect(maps.Values(byCluster))}}
+		part = nil
+		for _, scan := range byCluster {
+			part = append(part, scan)
+		}
+		parts = nil
 	}
 	return append(parts, map[string]any{"scans": part})
 }

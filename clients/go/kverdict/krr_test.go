@@ -40,14 +40,14 @@ func TestOnlyTheScansOfAKrrReportAreSent(t *testing.T) {
 
 func TestTotalsAreJoinedAcrossMessages(t *testing.T) {
 	const count = 4000
-	answer, err := connect(t, serve(t).Address).DecideObjects(t.Context(), Query{}, krrInput(count, "prod")...)
+	answer, err := connect(t, serve(t).Address).DecideObjects(ctx, Query{}, krrInput(count, "prod")...)
 	check(t, err)
 	expect(t, len(answer.NamespaceTotals), count)
 	expect(t, answer.Totals.GetEffective().GetCpuMillicores(), count*2*250)
 }
 
 func TestALargeKrrReportOfSeveralClustersIsSkipped(t *testing.T) {
-	answer, err := connect(t, serve(t).Address).DecideObjects(t.Context(), Query{}, krrInput(1001, "test")...)
+	answer, err := connect(t, serve(t).Address).DecideObjects(ctx, Query{}, krrInput(1001, "test")...)
 	check(t, err)
 	expect(t, len(answer.Results), 0)
 	expect(t, answer.Warnings[0].Rule, "input.krr-skipped")

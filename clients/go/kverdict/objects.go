@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -100,7 +101,7 @@ func (c *Client) DecideObjects(ctx context.Context, query Query, objects ...runt
 
 func split(query Query, documents []string) []*kverdictv1.DecideObjectsRequest {
 	// With the count in every message, the server notices a lost one instead of deciding without it.
-	count := new(int64(len(documents)))
+	count := proto.Int64(int64(len(documents)))
 	last := &kverdictv1.DecideObjectsRequest{
 		NodesComplete: query.NodesComplete, Decisions: query.Decisions,
 		Namespaces: query.Namespaces, Names: query.Names, AllSubjects: query.AllSubjects,
