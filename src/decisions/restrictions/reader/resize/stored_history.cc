@@ -7,10 +7,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/time/time.h"
 #include "decisions/restrictions/reader/kinds.h"
 #include "decisions/restrictions/reader/recommendation.h"
+#include "values/json_writer.h"
 #include "values/text.h"
 #include "values/time.h"
 
@@ -33,18 +33,17 @@ std::string StringText(absl::string_view value) {
 }
 
 std::string ObjectText(const Members& members) {
-  std::string text = "{";
-  for (const auto& [key, value] : members) {
-    if (text.size() > 1) text += ',';
-    AppendJsonString(text, key);
-    absl::StrAppend(&text, ":", value);
-  }
-  text += '}';
-  return text;
+  JsonWriter json;
+  json.BeginObject();
+  for (const auto& [key, value] : members) json.Key(key).Raw(value);
+  return std::move(json).Take();
 }
 
 std::string ListText(const std::vector<std::string>& items) {
-  return absl::StrCat("[", absl::StrJoin(items, ","), "]");
+  JsonWriter json;
+  json.BeginArray();
+  for (const std::string& item : items) json.Raw(item);
+  return std::move(json).Take();
 }
 
 // With its fraction, or a limit on the time between changes could be passed by that much.
