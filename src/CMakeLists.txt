@@ -49,5 +49,5 @@ kverdict_layer(registry PATHS decisions/registry.h decisions/registry.cc
   PUBLIC kverdict_descriptor PRIVATE ${decisions})
 kverdict_layer(causes PATHS causes
   PUBLIC kverdict_descriptor PRIVATE ${decisions} simdjson::simdjson)
-kverdict_layer(kube PATHS library PUBLIC kverdict_registry kverdict_causes)
+kverdict_layer(kube PATHS library PUBLIC kverdict_registry kverdict_causes PRIVATE OpenSSL::Crypto)
 add_library(kverdict::kverdict ALIAS kverdict_kube)

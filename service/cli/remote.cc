@@ -19,9 +19,11 @@
 #include "input/files.h"
 #include "kverdict/v1/service.grpc.pb.h"
 #include "library/catalogue.h"
+#include "library/input_description.h"
 #include "library/internals.h"
 #include "objects/rules.h"
 #include "values/errors.h"
+#include "values/finding.h"
 #include "values/text.h"
 #include "values/time.h"
 
@@ -81,6 +83,7 @@ absl::Status Outcome(const grpc::Status& result, absl::string_view server) {
 std::vector<v1::DecideObjectsRequest> IntoMessages(const ObjectSet& objects,
                                                    const v1::DecideObjectsRequest& options) {
   std::vector<v1::DecideObjectsRequest> parts = {options};
+  parts.front().set_describe_input(true);
   if (objects.may_lack_nodes()) parts.front().set_nodes_complete(false);
   size_t size = 0;
   int64_t count = 0;
@@ -127,6 +130,18 @@ void WithholdIfDoubtsWereSkipped(const ObjectSet& objects, const v1::DecideObjec
     if (!ConcernsADecision(doubt, index, options)) continue;
     doubt.reason += ", and the server is too old to tell whether that matters";
     return decisions::WithholdAll(doubt, response);
+  }
+}
+
+// Only what this build reads was kept, and what was not may forbid an action.
+void WithholdIfServerReadsMore(v1::DecideObjectsResponse& response) {
+  bool withheld = false;
+  for (const Doubt& doubt : kube::DoubtsAboutUnsentFields(response.input_description())) {
+    AddFinding(*response.mutable_warnings(), rules::input::kStatedDoubt,
+               absl::StrCat("Evidence may be missing: ", doubt.reason, "."), doubt.remedy);
+    if (doubt.kind.empty() && !std::exchange(withheld, true)) {
+      decisions::WithholdAll(doubt, response);
+    }
   }
 }
 
@@ -246,6 +261,10 @@ absl::Status Remote::Decide(const ObjectSet& objects, const v1::DecideObjectsReq
     WithholdIfDoubtsWereSkipped(objects, options, response);
     RateByCatalogue(response);
     PutOwnWarningsFirst(objects, options, response);
+    WithholdIfServerReadsMore(response);
+    if (!options.describe_input() && !response.needs_more_fields()) {
+      response.clear_input_description();
+    }
     return stream->Finish();
   });
 }

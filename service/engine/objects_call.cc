@@ -38,6 +38,8 @@ const char* FirstOption(const v1::DecideObjectsRequest& request) {
   if (request.all_subjects()) return "all_subjects";
   if (request.has_stuck_after()) return "stuck_after";
   if (request.has_deletion_stuck_after()) return "deletion_stuck_after";
+  if (request.describe_input()) return "describe_input";
+  if (!request.reduced_for().empty()) return "reduced_for";
   return nullptr;
 }
 
@@ -49,6 +51,7 @@ void FailOversizedResults(const Limits& limits, v1::DecideObjectsResponse& respo
         limits.CheckResultBytes(static_cast<int64_t>(result.ByteSizeLong()) + kEnvelopeBytes);
     if (fits.ok()) continue;
     *result.mutable_error() = ToError(fits);
+    result.clear_versions();
     any_failed = true;
   }
   if (any_failed) SumUpTotals(response);
@@ -87,6 +90,11 @@ void Split(v1::DecideObjectsResponse& whole, Reply& reply) {
     make_room_for(whole.totals());
     part.mutable_totals()->Swap(whole.mutable_totals());
   }
+  if (whole.has_input_description()) {
+    make_room_for(whole.input_description());
+    part.mutable_input_description()->Swap(whole.mutable_input_description());
+  }
+  part.set_needs_more_fields(whole.needs_more_fields());
   flush();
 }
 

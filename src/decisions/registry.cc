@@ -49,7 +49,9 @@ void WithholdAll(const Doubt& doubt, v1::DecideObjectsResponse& response) {
     const Descriptor* descriptor = Find(result.decision());
     if (descriptor == nullptr || result.has_error()) continue;
     const absl::Status status = descriptor->traits().withhold(doubt, result);
-    if (!status.ok()) *result.mutable_error() = ToError(status);
+    if (status.ok()) continue;
+    *result.mutable_error() = ToError(status);
+    result.clear_versions();
   }
 }
 

@@ -7,23 +7,20 @@
 #include "causes/part.h"
 #include "decisions/registry.h"
 #include "kverdict/objects.h"
+#include "library/input_description.h"
 #include "library/internals.h"
 #include "library/kinds.h"
-#include "library/object_table.h"
+#include "library/object_store.h"
 #include "library/subjects.h"
 #include "objects/document_count.h"
 #include "objects/doubt/doubts.h"
-#include "objects/doubt/pages.h"
 #include "objects/index.h"
-#include "objects/input_warnings.h"
 #include "objects/kinds.h"
 #include "objects/parse/arena.h"
-#include "objects/parse/merge_patch.h"
 #include "objects/parse/parser.h"
 #include "objects/rules.h"
 #include "objects/undeclared_reads.h"
 #include "values/errors.h"
-#include "values/text.h"
 
 namespace kverdict {
 namespace {
@@ -44,155 +41,7 @@ bool IsOfReadKind(const Doubt& doubt) {
          kube::AllReadKinds().usual().Find(doubt.group, doubt.kind) != nullptr;
 }
 
-// Which of two copies of an object counts.
-struct Precedence {
-  bool later_counts;
-  absl::string_view in_words;
-};
-
-Precedence Compare(const Object& earlier, const Object& later) {
-  if (earlier.is_fallback != later.is_fallback) {
-    return {earlier.is_fallback, "the one from a file counts"};
-  }
-  if (earlier.uid == later.uid && !later.uid.empty() && later.resource_version > 0 &&
-      later.resource_version < earlier.resource_version) {
-    return {false, "the first counts, as its resourceVersion is higher"};
-  }
-  return {true, "the later one counts"};
-}
-
 }  // namespace
-
-class ObjectSet::Impl {
- public:
-  // For an object that has just been parsed.
-  void Admit(Object& object) {
-    const kube::ReadKind* read = kube::AllReadKinds().usual().Find(object.group, object.kind);
-    if (read == nullptr) return;
-    if (!read->kind.namespaced) object.namespace_name = "";
-    warnings.CheckForTemplate(object, read->fields);
-    WarnOfUnknownFields(object);
-  }
-
-  // The caller counts it.
-  void Insert(const Object& object) {
-    const std::optional<size_t> position = table.Add(object);
-    if (!position) return;
-    const Object& earlier = table.all()[*position];
-    const Precedence precedence = Compare(earlier, object);
-    if (kube::AllReadKinds().Find(object.group, object.kind) != nullptr &&
-        earlier.json != object.json) {
-      const kube::ReadKind* usual = kube::AllReadKinds().usual().Find(object.group, object.kind);
-      const bool concerns_all =
-          usual != nullptr && !SameIn(usual->fields, earlier.json, object.json);
-      (concerns_all ? warnings : warnings_on_request)
-          .Duplicate(earlier, object, precedence.in_words);
-    }
-    if (precedence.later_counts) table.Replace(*position, object);
-    --CountOf(object);
-  }
-
-  int64_t& CountOf(const Object& object) {
-    return counts[{std::string(object.kind), std::string(object.group)}];
-  }
-
-  absl::Status CheckPatch(const Object& patch) const {
-    const auto refuse = [&patch](const auto&... words) {
-      return absl::InvalidArgumentError(absl::StrCat(patch.Describe(), words...));
-    };
-    if (!kube::HasRealName(patch)) return refuse(" cannot be merged without a real name");
-    const std::vector<size_t> targets = table.Find(kube::IdOf(patch));
-    if (targets.size() > 1) return refuse(" could mean several Nodes; give its metadata.uid");
-    if (targets.empty()) return absl::OkStatus();
-    const absl::string_view api_version = table.all()[targets.front()].api_version;
-    if (api_version == patch.api_version) return absl::OkStatus();
-    return refuse(" is given as ", Echo(patch.api_version), ", but the one that it would edit is ",
-                  Echo(api_version), ", whose fields may differ");
-  }
-
-  void ApplyPatch(const Object& patch) {
-    const std::vector<size_t> targets = table.Find(kube::IdOf(patch));
-    Object merged = targets.empty() ? patch : table.all()[targets.front()];
-    merged.json =
-        kube::MergePatch(targets.empty() ? kube::Json() : merged.json, patch.json, *arena);
-    merged.uid = merged.json["metadata"]["uid"].text();
-    if (!targets.empty()) return table.Replace(targets.front(), merged);
-    ++CountOf(merged);
-    Insert(merged);
-  }
-
-  // Takes in what a document shows besides its objects.
-  void NoteOddities(const kube::ParsedDocument& document, const DocumentOrigin& origin) {
-    for (const kube::ListPart& list : document.lists) pages.Add(list, origin.name);
-    for (const Doubt& doubt : document.doubts) AddDoubt(doubt);
-    for (const kube::FoundWarning& found : document.warnings) {
-      warnings.Add(*found.rule, absl::StrCat(found.clause, "."));
-    }
-    for (const std::string& message : document.krr_skipped) {
-      warnings.Add(rules::input::kKrrSkipped, message);
-    }
-    if (document.kindless_objects > 0) {
-      AddDoubt({.reason = absl::StrCat(origin.name.empty() ? "a document" : origin.name,
-                                       " holds an object of unknown kind"),
-                .remedy = std::string(rules::input::kKindMissing.remedy)});
-      skipped_kindless_object = true;
-      warnings.Kindless(origin.name, document.kindless_objects);
-    }
-    if (document.unrelated_values > 0 && !origin.may_be_unrelated) {
-      warnings.Unrelated(origin.name, document.unrelated_values);
-    }
-  }
-
-  // Adds up what a document or another set has counted and seen.
-  template <typename Source>
-  void AddTotals(const Source& source) {
-    for (const auto& [kind, count] : source.counts) counts[kind] += count;
-    newest_observation = std::max(newest_observation, source.newest_observation);
-    impossible_observation = std::max(impossible_observation, source.impossible_observation);
-  }
-
-  void WarnOfUnknownFields(const Object& object) {
-    for (const decisions::Descriptor* entry : decisions::All()) {
-      if (entry->traits().reader.unknown_fields == nullptr) continue;
-      for (const std::string& path : entry->traits().reader.unknown_fields(object)) {
-        warnings.UnknownField(object, path);
-      }
-    }
-  }
-
-  void AddDoubt(Doubt doubt) {
-    const kube::ReadKind* read = kube::AllReadKinds().Find(doubt.group, doubt.kind);
-    if (read != nullptr && !read->kind.namespaced) doubt.namespace_name.clear();
-    doubts.Add(std::move(doubt));
-  }
-
-  // A later document may bring a list's missing pages, so those are looked for only now.
-  kube::Doubts AllDoubts() const {
-    kube::Doubts all = doubts;
-    for (Doubt& doubt : pages.Unfinished()) all.Add(std::move(doubt));
-    return all;
-  }
-
-  kube::Index BuildIndex() const {
-    std::vector<const Object*> all;
-    all.reserve(table.all().size());
-    for (const Object& object : table.all()) all.push_back(&object);
-    return kube::Index(all, AllDoubts());
-  }
-
-  // Only this set adds to its arena. What is in one never moves, so others can read it meanwhile.
-  std::shared_ptr<kube::Arena> arena = std::make_shared<kube::Arena>();
-  std::set<std::shared_ptr<const kube::Arena>> shared_arenas;
-  kube::ObjectTable table;
-  kube::KindCounts counts;
-  kube::InputWarnings warnings;
-  kube::InputWarnings warnings_on_request;  // About what only such decisions read.
-  kube::Doubts doubts;
-  kube::Pages pages;
-  std::optional<absl::Time> newest_observation;
-  std::optional<absl::Time> impossible_observation;
-  bool skipped_kindless_object = false;
-};
 
 ObjectSet::ObjectSet() : impl_(std::make_unique<Impl>()) {}
 ObjectSet::ObjectSet(ObjectSet&&) noexcept = default;
@@ -301,6 +150,14 @@ absl::Status ObjectSet::Decide(const v1::DecideObjectsRequest& options,
                                const std::function<bool()>& cancelled) const {
   response.Clear();
   const kube::UndeclaredReads undeclared;
+  response.set_needs_more_fields(kube::WasReducedForAnother(options));
+  if (options.describe_input() || response.needs_more_fields()) {
+    kube::DescribeInput(*this, options, *response.mutable_input_description());
+  }
+  if (response.needs_more_fields()) {
+    *response.mutable_evaluate_time() = options.now();
+    return undeclared.status();
+  }
   const bool nodes_complete = options.nodes_complete() && !may_lack_nodes();
   KVERDICT_RETURN_IF_ERROR(
       kube::DecideSubjects(impl_->BuildIndex(), options, nodes_complete, cancelled, response));

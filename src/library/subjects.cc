@@ -11,6 +11,7 @@
 #include "causes/scene.h"
 #include "decisions/registry.h"
 #include "kverdict/error.h"
+#include "objects/versions.h"
 #include "values/errors.h"
 #include "values/interruption.h"
 #include "values/sizing/totals.h"
@@ -78,7 +79,9 @@ void Record(v1::Decision decision, const SubjectId& id, const DecideSubject& dec
   subject.set_kind(std::string(Echo(id.kind)));
   subject.set_namespace_(std::string(Echo(id.namespace_name)));
   subject.set_name(std::string(Echo(id.name)));
+  AddVersion(id.object, result);
   if (const absl::Status status = decide(result); !status.ok()) {
+    result.clear_versions();
     *result.mutable_error() = ToError(status);
   }
 }

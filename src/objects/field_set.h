@@ -31,6 +31,12 @@ class FieldSet {
   // The key of this member as it was declared. Empty if it was not declared by its full name.
   absl::string_view key() const { return prefix_ ? "" : key_; }
 
+  // What the keys of this member start with. Empty if it was declared by its full name.
+  absl::string_view prefix() const { return prefix_ ? key_ : ""; }
+
+  // In the order of their declaration. They mean nothing if every member is read.
+  const std::vector<FieldSet>& members() const { return members_; }
+
  private:
   bool DeclareMembers(absl::string_view& text);
   bool DeclareMember(absl::string_view& text);

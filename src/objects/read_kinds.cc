@@ -54,14 +54,15 @@ bool SameIn(const FieldSet& fields, const Json& a, const Json& b) {
       return SameIn(fields, x, y);
     });
   }
+  // The version rises with any write, also to what nothing reads.
+  const auto is_declared = [&fields](const Json& member) {
+    return member.key() != "resourceVersion" && fields.Member(member.key()) != nullptr;
+  };
   const auto is_in_both = [&](const Json& member) {
+    if (!is_declared(member)) return true;
     const FieldSet* declared = fields.Member(member.key());
-    if (declared == nullptr) return true;
     const Json* other = b.Find(member.key());
     return other != nullptr && SameIn(*declared, member, *other);
-  };
-  const auto is_declared = [&fields](const Json& member) {
-    return fields.Member(member.key()) != nullptr;
   };
   return std::ranges::all_of(a.children(), is_in_both) &&
          std::ranges::count_if(a.children(), is_declared) ==
@@ -73,7 +74,8 @@ const FieldSet& MetadataFields() {
     auto* fields = new FieldSet;
     MustDeclare(*fields,
                 "apiVersion, kind, "
-                "metadata{name, namespace, uid, creationTimestamp, deletionTimestamp}");
+                "metadata{name, namespace, uid, resourceVersion, creationTimestamp, "
+                "deletionTimestamp}");
     return fields;
   }();
   return *kFields;

@@ -71,7 +71,7 @@ absl::StatusOr<Request> ReadControlPlane(const Index& index, absl::string_view n
   Request request;
   KVERDICT_RETURN_IF_ERROR(CountMachines(index.In(kMachineDeployments.kind, namespace_name),
                                          index.In(kMachines.kind, namespace_name), request));
-  KVERDICT_RETURN_IF_ERROR(ReadManager(deployment("machine-controller-manager"), request));
+  KVERDICT_RETURN_IF_ERROR(ReadManager(deployment(kManagerName), request));
   KVERDICT_RETURN_IF_ERROR(ReadApiServer(deployment("kube-apiserver"), request));
   return request;
 }

@@ -15,6 +15,8 @@ inline constexpr KindUse kDeployments = {{"apps", "Deployment", "deployments"}, 
     metadata{annotations{dependency-watchdog.gardener.cloud/meltdown-protection-active}},
     spec{replicas})"};
 
+inline constexpr absl::string_view kManagerName = "machine-controller-manager";
+
 // The part of a request that comes from the objects in a Shoot's control-plane namespace.
 absl::StatusOr<v1::ComputeMcmReplicasRequest> ReadControlPlane(const Index& index,
                                                                absl::string_view namespace_name);

@@ -15,6 +15,7 @@
 #include "kverdict/v1/service.pb.h"
 #include "objects/field.h"
 #include "objects/string_fields.h"
+#include "objects/versions.h"
 #include "values/errors.h"
 #include "values/time.h"
 
@@ -137,6 +138,8 @@ void DecideAll(const Dump& dump) {
         if (added) entry->second = mcm::ReadControlPlane(dump.index, entry->first);
         KVERDICT_RETURN_IF_ERROR(entry->second.status());
         request.MergeFrom(*entry->second);
+        AddVersion(dump.index.Find(mcm::kDeployments.kind, entry->first, mcm::kManagerName),
+                   result);
       }
       v1::ComputeMcmReplicasResponse& answer = *result.mutable_mcm_replicas();
       KVERDICT_RETURN_IF_ERROR(ComputeMcmReplicas(request, answer));

@@ -43,7 +43,7 @@ void DecideAll(const Dump& dump) {
         if (!scope || !scope->Holds(*object)) {
           scope.emplace(dump.index, *nodes, node_conditions, group, object->namespace_name);
         }
-        return DecideHealthCheck(dump, *scope, *object, *result.mutable_remediation());
+        return DecideHealthCheck(dump, *scope, *object, result);
       });
     }
   }

@@ -15,6 +15,7 @@
 #include "decisions/remediation/reader/reported.h"
 #include "decisions/remediation/reader/targets.h"
 #include "decisions/remediation/rules.h"
+#include "objects/versions.h"
 #include "values/errors.h"
 #include "values/finding.h"
 #include "values/text.h"
@@ -106,7 +107,8 @@ std::string EvidenceAskedFor(const HealthCheck& check) {
 }  // namespace
 
 absl::Status DecideHealthCheck(const Dump& dump, Scope& scope, const Object& object,
-                               v1::EvaluateRemediationResponse& answer) {
+                               v1::DecisionResult& result) {
+  v1::EvaluateRemediationResponse& answer = *result.mutable_remediation();
   const absl::StatusOr<HealthCheck> check = ReadHealthCheck(object);
   if (!check.ok()) return check.status();
   v1::EvaluateRemediationRequest request = check->request;
@@ -139,6 +141,7 @@ absl::Status DecideHealthCheck(const Dump& dump, Scope& scope, const Object& obj
   WeighDoubts(dump.index, scope.NodesOf(*check), *check, targets->machines, answer);
   ReportDeletedNodes(targets->deleted_nodes, *answer.mutable_findings());
   ReportOverlap(scope, object, targets->machines, *answer.mutable_findings());
+  for (const Object* machine : targets->machines) AddVersion(machine, result);
   return CompareWithReported(object, answer);
 }
 

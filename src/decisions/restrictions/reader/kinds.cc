@@ -106,7 +106,7 @@ std::vector<KindUse> KindsRead() {
       *new std::string(absl::StrCat("status{containerStatuses", kContainerStatus,
                                     ", initContainerStatuses", kContainerStatus, "}"));
   std::vector<KindUse> kinds = {
-      {kRecommendation, "metadata{resourceVersion}, spec"},
+      {kRecommendation, "spec"},
       {kKrrScan, kKrrScanFields},
       {kVpa, R"(spec{targetRef{apiVersion,kind,name}, resourcePolicy,
                      updatePolicy{updateMode, minReplicas, evictionRequirements}},

@@ -33,6 +33,7 @@
 #include "kverdict/v1/service.pb.h"
 #include "objects/field.h"
 #include "objects/krr_scan.h"
+#include "objects/versions.h"
 #include "values/errors.h"
 #include "values/finding.h"
 #include "values/interruption.h"
@@ -276,6 +277,18 @@ class Decider {
   std::optional<NodeSizes> smallest_nodes_;
 };
 
+void AddVersionsToWrite(const Index& index, const Subject& subject, v1::DecisionResult& result) {
+  const v1::ExplainRestrictionsResponse& answer = result.restrictions();
+  if (answer.has_history()) AddVersion(subject.recommendation, result);
+  std::vector<absl::string_view> pods;
+  pods.reserve(answer.pod_patches().size());
+  for (const auto& entry : answer.pod_patches()) pods.emplace_back(entry.first);
+  std::ranges::sort(pods);
+  for (const absl::string_view pod : pods) {
+    AddVersion(index.Find(kPod, subject.id.namespace_name, pod), result);
+  }
+}
+
 // Under a quota, all the subjects are decided when the first is asked for, since those that a
 // filter hides take their share too.
 void DecideNamespace(const Dump& dump, absl::Span<const Subject> subjects, Decider& decider) {
@@ -287,6 +300,7 @@ void DecideNamespace(const Dump& dump, absl::Span<const Subject> subjects, Decid
       Answer answer = shared ? std::move(answers[i]) : decider.DecideAlone(subjects[i]);
       if (!answer.ok()) return answer.status();
       *result.mutable_restrictions() = *std::move(answer);
+      AddVersionsToWrite(dump.index, subjects[i], result);
       return absl::OkStatus();
     });
   }
