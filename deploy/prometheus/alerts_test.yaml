@@ -16,6 +16,7 @@ tests:
             exp_annotations:
               summary: No kverdict replica is being scraped.
               description: Controllers that depend on it change nothing. Look at its Pods.
+              runbook_url: docs/troubleshooting.md#kverdictdown
 
   - name: refusals count, and bad arguments do not
     interval: 1m
@@ -39,6 +40,7 @@ tests:
             exp_annotations:
               summary: 2% of the calls to kverdict fail.
               description: See their codes, and which limit kverdict_refusals_total names.
+              runbook_url: docs/troubleshooting.md#kverdictcallsfailing
 
   - name: errors are judged for each decision
     interval: 1m
@@ -56,6 +58,7 @@ tests:
             exp_annotations:
               summary: 10% of remediation decisions fail.
               description: Facts are bad or evidence is missing. The callers' logs name the field.
+              runbook_url: docs/troubleshooting.md#kverdictdecisionsfailing
 
   - name: slow typed calls count, and slow dumps do not
     interval: 1m
@@ -82,6 +85,7 @@ tests:
             exp_annotations:
               summary: The slowest 1% of EvaluateRemediation calls take over 250 ms.
               description: Look for CPU throttling, or add replicas.
+              runbook_url: docs/troubleshooting.md#kverdictslow
 
   - name: a gate that stays closed counts, and one that opens again does not
     interval: 1m
@@ -99,6 +103,7 @@ tests:
             exp_annotations:
               summary: A MachineHealthCheck is still not allowed to remediate.
               description: Unhealthy machines are not being replaced. Run kubectl kverdict -A.
+              runbook_url: docs/troubleshooting.md#kverdictremediationblocked
 
   - name: six days left count, and eight days or no certificate do not
     interval: 1m
@@ -117,6 +122,7 @@ tests:
             exp_annotations:
               summary: The server certificate of kverdict has under 7 days left.
               description: Renew it. The server loads the new files without a restart.
+              runbook_url: docs/troubleshooting.md#kverdictcertificateexpiring
 
   - name: lasting failures count, and one blip does not
     interval: 1m
@@ -133,6 +139,7 @@ tests:
             exp_annotations:
               summary: kverdict cannot use its new TLS files.
               description: It keeps the last good ones, but a new replica will not start. See its log.
+              runbook_url: docs/troubleshooting.md#kverdicttlsreloadfailing
       - alertname: KverdictLogLinesDropped
         eval_time: 12m
         exp_alerts:
@@ -140,3 +147,4 @@ tests:
             exp_annotations:
               summary: kverdict is dropping log lines.
               description: The decision log has gaps. Its sink is blocked, full or too slow.
+              runbook_url: docs/troubleshooting.md#kverdictloglinesdropped

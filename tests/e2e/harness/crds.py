@@ -30,6 +30,8 @@ _KINDS = [
     ("perfectscale.io", "NamespaceAutomationConfig", ["v1"], True),
     ("perfectscale.io", "WorkloadAutomationConfig", ["v1"], True),
     ("monitoring.coreos.com", "ServiceMonitor", ["v1"], True),
+    ("monitoring.coreos.com", "PrometheusRule", ["v1"], True),
+    ("cert-manager.io", "Certificate", ["v1"], True),
 ]
 
 

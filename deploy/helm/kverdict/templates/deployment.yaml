@@ -22,7 +22,12 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      automountServiceAccountToken: false
+      {{- if (.Values.serviceAccount).name }}
+      serviceAccountName: {{ .Values.serviceAccount.name | quote }}
+      {{- else if (.Values.serviceAccount).create }}
+      serviceAccountName: {{ include "kverdict.name" . }}
+      {{- end }}
+      automountServiceAccountToken: {{ (.Values.serviceAccount).automountToken | default false }}
       # Service links would add KVERDICT_... variables, the prefix of the server's flags.
       enableServiceLinks: false
       terminationGracePeriodSeconds: {{ add .Values.drain.delaySeconds .Values.drain.timeoutSeconds 5 }}
@@ -37,6 +42,9 @@ spec:
             - --listen={{ .Values.listenHost }}:{{ .Values.ports.grpc }}
             - --metrics-listen={{ .Values.listenHost }}:{{ .Values.ports.metrics }}
             - --health-listen={{ .Values.listenHost }}:{{ .Values.ports.health }}
+            {{- if (.Values.http).enabled }}
+            - --http-listen={{ .Values.listenHost }}:{{ .Values.http.port }}
+            {{- end }}
             - --drain-delay={{ .Values.drain.delaySeconds }}s
             - --drain-timeout={{ .Values.drain.timeoutSeconds }}s
             {{- if .Values.tls.secretName }}
@@ -54,8 +62,12 @@ spec:
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
+          {{- with .Values.env }}
+          env:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
           ports:
-            {{- range $name, $port := .Values.ports }}
+            {{- range $name, $port := merge (include "kverdict.callPorts" . | fromYaml) .Values.ports }}
             - name: {{ $name }}
               containerPort: {{ $port }}
             {{- end }}
@@ -72,25 +84,31 @@ spec:
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
           securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
-          {{- if .Values.tls.secretName }}
+            {{- include "kverdict.containerSecurity" . | nindent 12 }}
+          {{- if or .Values.tls.secretName .Values.extraVolumeMounts }}
           # Whole directories, since a subPath mount would never see a rotation.
           volumeMounts:
+            {{- if .Values.tls.secretName }}
             - name: tls
               mountPath: /etc/kverdict/tls
               readOnly: true
+            {{- end }}
             {{- if .Values.tls.clientCASecretName }}
             - name: client-ca
               mountPath: /etc/kverdict/client-ca
               readOnly: true
             {{- end }}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          {{- end }}
+      {{- if or .Values.tls.secretName .Values.extraVolumes }}
       volumes:
+        {{- with .Values.tls.secretName }}
         - name: tls
           secret:
-            secretName: {{ .Values.tls.secretName | quote }}
+            secretName: {{ quote . }}
+        {{- end }}
         {{- with .Values.tls.clientCASecretName }}
         - name: client-ca
           secret:
@@ -98,7 +116,17 @@ spec:
             items:
               - {key: ca.crt, path: ca.crt}
         {{- end }}
-          {{- end }}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      {{- end }}
+      {{- with .Values.topologySpreadConstraints }}
+      topologySpreadConstraints:
+        {{- $own := dict "matchLabels" (include "kverdict.selector" $ | fromYaml) }}
+        {{- range . }}
+        - {{ set (deepCopy .) "labelSelector" (ternary .labelSelector $own (hasKey . "labelSelector")) | toJson }}
+        {{- end }}
+      {{- end }}
       affinity:
         {{- if .Values.affinity }}
         {{- toYaml .Values.affinity | nindent 8 }}

@@ -11,12 +11,26 @@ spec:
   # A rule without peers would admit everyone, so it is left out. Probes come from the Pod's own
   # node, which no policy keeps out.
   ingress:
-    {{- range $port, $peers := dict "grpc" .Values.networkPolicy.clients "metrics" .Values.networkPolicy.scrapers }}
-    {{- if $peers }}
+    {{- with .Values.networkPolicy.clients }}
     - ports:
-        - port: {{ get $.Values.ports $port }}
+        {{- range include "kverdict.callPorts" $ | fromYaml }}
+        - port: {{ . }}
+        {{- end }}
       from:
-        {{- toYaml $peers | nindent 8 }}
+        {{- toYaml . | nindent 8 }}
     {{- end }}
+    {{- with .Values.networkPolicy.scrapers }}
+    - ports:
+        - port: {{ $.Values.ports.metrics }}
+      from:
+        {{- toYaml . | nindent 8 }}
+    {{- end }}
+    {{- if (.Values.exporter).enabled }}
+    - ports:
+        - port: {{ .Values.ports.grpc }}
+      from:
+        - podSelector:
+            matchLabels:
+              {{- include "exporter.selector" . | nindent 14 }}
     {{- end }}
 {{- end }}

@@ -8,10 +8,7 @@ spec:
   selector:
     {{- include "kverdict.selector" . | nindent 4 }}
   ports:
-    - name: grpc
-      port: {{ .Values.ports.grpc }}
-      targetPort: grpc
-      appProtocol: {{ if .Values.tls.secretName }}tls{{ else }}grpc{{ end }}
+    {{- include "kverdict.servicePorts" . | nindent 4 }}
     - name: metrics
       port: {{ .Values.ports.metrics }}
       targetPort: metrics

@@ -1,23 +1,20 @@
 """A real Prometheus scrapes a real server, and answers the dashboard's and the alerts' queries."""
 
-import contextlib
 import json
-import math
 import re
 
 import pytest
-import requests
 import yaml
 
 import certificates
 import kverdict
 import samples
-from processes import Process, free_ports, run, tool
+from processes import run, tool
+from prometheus import Prometheus
 from support.binary import ROOT
 from support.server import Server
 
 ALERTS = ROOT / "deploy/prometheus/alerts.yaml"
-ALERT_TESTS = ROOT / "deploy/prometheus/alerts_test.yaml"
 RULES = [rule for group in yaml.safe_load(ALERTS.read_text())["groups"] for rule in group["rules"]]
 DASHBOARD = json.loads((ROOT / "deploy/grafana/dashboard.json").read_text())
 
@@ -37,40 +34,6 @@ def dashboard_queries():
     ]
 
 
-class Prometheus(Process):
-    def __init__(self, directory, target):
-        scrape = {"job_name": "kverdict", "static_configs": [{"targets": [target]}]}
-        config = {
-            "global": {"scrape_interval": "500ms", "evaluation_interval": "500ms"},
-            "rule_files": [str(ALERTS)],
-            "scrape_configs": [scrape],
-        }
-        (directory / "prometheus.yaml").write_text(json.dumps(config))
-        self._address = f"127.0.0.1:{free_ports(1)[0]}"
-        command = [
-            tool("prometheus"),
-            f"--config.file={directory / 'prometheus.yaml'}",
-            f"--storage.tsdb.path={directory / 'data'}",
-            f"--web.listen-address={self._address}",
-        ]
-        super().__init__(command, directory / "prometheus.log")
-
-    def get(self, path, **params):
-        with requests.Session() as session:
-            session.trust_env = False
-            return session.get(f"http://{self._address}{path}", params=params, timeout=60)
-
-    def ready(self):
-        with contextlib.suppress(requests.ConnectionError):
-            return self.get("/-/ready").ok
-        return False
-
-    def has_data(self, query):
-        response = self.get("/api/v1/query", query=query)
-        assert response.ok, f"{query}: {response.text}"
-        return any(math.isfinite(float(s["value"][1])) for s in response.json()["data"]["result"])
-
-
 def make_calls(client):
     client.evaluate_remediation(samples.BLOCKED_REMEDIATION)
     client.batch_decide(samples.ALL)
@@ -85,7 +48,7 @@ def test_every_query_returns_data(binary, tmp_path):
     with (
         Server(binary, *certificates.server_flags(server_files)) as server,
         kverdict.Client(server.address, tls=tls) as client,
-        Prometheus(tmp_path, server.metrics_address) as prometheus,
+        Prometheus(tmp_path, {"kverdict": server.metrics_address}, [ALERTS]) as prometheus,
     ):
         prometheus.wait_until(prometheus.ready, "Prometheus to be ready")
         queries = alert_queries() + dashboard_queries()
@@ -104,15 +67,3 @@ def test_every_query_returns_data(binary, tmp_path):
 
 def test_promtool_finds_no_fault_in_the_metrics(server):
     assert run(tool("promtool"), "check", "metrics", input=server.metrics_text()) == ""
-
-
-def test_every_alert_fires_in_a_passing_rule_test():
-    run(tool("promtool"), "check", "rules", "--lint-fatal", ALERTS)
-    run(tool("promtool"), "test", "rules", ALERT_TESTS)
-    fired = {
-        check["alertname"]
-        for test in yaml.safe_load(ALERT_TESTS.read_text())["tests"]
-        for check in test["alert_rule_test"]
-        if check.get("exp_alerts")
-    }
-    assert fired == {rule["alert"] for rule in RULES}

@@ -1,0 +1,1 @@
+../helm/kverdict/files/fleet-alerts.yaml
