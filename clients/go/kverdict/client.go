@@ -7,6 +7,7 @@ package kverdict
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -20,9 +21,11 @@ import (
 // A Client is safe for concurrent use; make one and keep it. A call that fails returns no response,
 // and a [*CallError], which [status.Code] understands.
 type Client struct {
-	conn   *grpc.ClientConn
-	stub   kverdictv1.DecisionServiceClient
-	scheme runtime.ObjectTyper
+	conn         *grpc.ClientConn
+	stub         kverdictv1.DecisionServiceClient
+	scheme       runtime.ObjectTyper
+	setAttribute func(ctx context.Context, key, value string)
+	input        atomic.Pointer[Input] // Nil until a server has been asked.
 }
 
 // New returns a client for a gRPC target, such as "127.0.0.1:50051", "unix:PATH", or the name and
@@ -40,7 +43,10 @@ func New(target string, options ...Option) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("kverdict: %w", err)
 	}
-	return &Client{conn, kverdictv1.NewDecisionServiceClient(conn), settings.scheme}, nil
+	return &Client{
+		conn: conn, stub: kverdictv1.NewDecisionServiceClient(conn),
+		scheme: settings.scheme, setAttribute: settings.setAttribute,
+	}, nil
 }
 
 // Close drops the connections and fails the calls in flight.
@@ -53,21 +59,21 @@ func (c *Client) Close() error {
 func (c *Client) EvaluateRemediation(
 	ctx context.Context, request *kverdictv1.EvaluateRemediationRequest,
 ) (*kverdictv1.EvaluateRemediationResponse, error) {
-	return unary(ctx, c.stub.EvaluateRemediation, request)
+	return unary(ctx, c, c.stub.EvaluateRemediation, request)
 }
 
 // ComputeMcmReplicas says how many machine-controller-manager replicas a Gardener Shoot needs.
 func (c *Client) ComputeMcmReplicas(
 	ctx context.Context, request *kverdictv1.ComputeMcmReplicasRequest,
 ) (*kverdictv1.ComputeMcmReplicasResponse, error) {
-	return unary(ctx, c.stub.ComputeMcmReplicas, request)
+	return unary(ctx, c, c.stub.ComputeMcmReplicas, request)
 }
 
 // DeriveMachinePhase says which phase a Machine is in, and what it is waiting for.
 func (c *Client) DeriveMachinePhase(
 	ctx context.Context, request *kverdictv1.DeriveMachinePhaseRequest,
 ) (*kverdictv1.DeriveMachinePhaseResponse, error) {
-	return unary(ctx, c.stub.DeriveMachinePhase, request)
+	return unary(ctx, c, c.stub.DeriveMachinePhase, request)
 }
 
 // ExplainRestrictions says how much of a right-sizing recommendation may be applied, and what holds
@@ -75,7 +81,7 @@ func (c *Client) DeriveMachinePhase(
 func (c *Client) ExplainRestrictions(
 	ctx context.Context, request *kverdictv1.ExplainRestrictionsRequest,
 ) (*kverdictv1.ExplainRestrictionsResponse, error) {
-	return unary(ctx, c.stub.ExplainRestrictions, request)
+	return unary(ctx, c, c.stub.ExplainRestrictions, request)
 }
 
 // BatchDecide makes many typed decisions in one call, and returns one result for each request, in
@@ -83,7 +89,7 @@ func (c *Client) ExplainRestrictions(
 func (c *Client) BatchDecide(
 	ctx context.Context, requests ...*kverdictv1.DecisionRequest,
 ) ([]Result, error) {
-	response, err := unary(ctx, c.stub.BatchDecide, &kverdictv1.BatchDecideRequest{Requests: requests})
+	response, err := unary(ctx, c, c.stub.BatchDecide, &kverdictv1.BatchDecideRequest{Requests: requests})
 	if err != nil {
 		return nil, err
 	}
@@ -91,11 +97,14 @@ func (c *Client) BatchDecide(
 		return nil, status.Errorf(codes.Internal, "kverdict: %d results for %d requests",
 			len(response.Results), len(requests))
 	}
-	return appendResults(nil, response.Results), nil
+	results := appendResults(nil, response.Results)
+	c.annotate(ctx, results)
+	return results, nil
 }
 
 func unary[Request, Response any](
 	ctx context.Context,
+	c *Client,
 	call func(context.Context, *Request, ...grpc.CallOption) (*Response, error),
 	request *Request,
 ) (*Response, error) {
@@ -104,6 +113,7 @@ func unary[Request, Response any](
 	if cutOff(header, err) {
 		response, err = call(ctx, request)
 	}
+	c.annotate(ctx, response)
 	return response, asCallError(err)
 }
 

@@ -216,7 +216,7 @@ func TestADumpThatLostAMessageIsNotDecided(t *testing.T) {
 	client := connect(t, serve(t).Address)
 	documents, err := encode(client.scheme, []runtime.Object{runningMachines(t, 2000)})
 	check(t, err)
-	requests := split(Query{}, documents)
+	requests := split(&pb.DecideObjectsRequest{}, documents)
 	expect(t, len(requests), 3)
 	for _, rest := range [][]*pb.DecideObjectsRequest{requests[1:], requests[:2]} {
 		_, _, err := client.exchange(ctx, rest)

@@ -1,9 +1,10 @@
 package kverdict
 
 import (
+	"cmp"
+	stdjson "encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"strings"
 
@@ -18,64 +19,98 @@ import (
 // ErrSecret is in the error of [Client.DecideObjects] when it is given a Secret.
 var ErrSecret = errors.New("no decision reads a Secret, so none is sent")
 
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
 // controller-runtime's cache puts this token on every list, whole or not.
 const noContinue = "continue-not-supported"
 
-// encode returns one JSON text for each object, with lists taken apart.
-func encode(scheme runtime.ObjectTyper, objects []runtime.Object) ([]string, error) {
-	e := encoder{scheme: scheme}
+// A dump is the objects of one call, with lists taken apart.
+type dump struct {
+	scheme  runtime.ObjectTyper
+	entries []entry
+	page    *page // Of the list that is being taken apart.
+	paged   bool  // Some list is one of several pages.
+	repeats bool  // Some raw text gives a key twice.
+}
+
+// An entry is an object, a part of KRR's report, or with neither the end of a list.
+type entry struct {
+	object  runtime.Object
+	kind    schema.GroupVersionKind
+	report  map[string]any
+	page    *page
+	repeats repeats
+}
+
+// A page is what shows whether a list is whole. One that was cut off has lost only its kind.
+type page struct {
+	APIVersion string               `json:"apiVersion"`
+	Kind       string               `json:"kind,omitempty"`
+	Metadata   metav1.ListMeta      `json:"metadata"`
+	Items      []stdjson.RawMessage `json:"items"`
+}
+
+// newDump refuses what must not be sent, and so comes before any call.
+func newDump(scheme runtime.ObjectTyper, objects []runtime.Object) (*dump, error) {
+	e := &dump{scheme: scheme}
 	for i, object := range objects {
 		if err := e.add(object, schema.GroupVersionKind{}); err != nil {
 			return nil, fmt.Errorf("kverdict: objects[%d]: %w", i, err)
 		}
 	}
-	return e.documents()
+	return e, nil
 }
 
-type encoder struct {
-	scheme  runtime.ObjectTyper
-	entries []entry
-	page    *page // Of the list that is being taken apart.
-	paged   bool  // Some list is one of several pages.
-}
-
-type entry struct {
-	object map[string]any // Nil for a list without items.
-	page   *page
-}
-
-// A page is what shows whether a list is whole. One that was cut off has lost only its kind.
-type page struct {
-	APIVersion string           `json:"apiVersion"`
-	Kind       string           `json:"kind,omitempty"`
-	Metadata   metav1.ListMeta  `json:"metadata"`
-	Items      []map[string]any `json:"items"`
-}
-
-// documents leaves an item inside its list if the server has to see that. Only the server can tell
-// whether the pages add up, and for that it needs the last ones too.
-func (e *encoder) documents() ([]string, error) {
-	var documents []string
+// documents returns one JSON text for each object that is read. It leaves an item inside its list if
+// the server has to see that. Only the server can tell whether the pages add up, and for that it
+// needs the last ones too.
+func (e *dump) documents(in *Input) ([]string, error) {
+	documents := make([]string, 0, len(e.entries))
+	sent := map[*page]bool{}
 	for _, each := range e.entries {
-		var value any = each.object
-		if each.page != nil && (e.paged || each.page.Kind == "") {
-			list := *each.page
-			if each.object != nil {
-				list.Items = []map[string]any{each.object}
-			}
-			value = list
-		} else if each.object == nil {
-			continue
-		}
-		document, err := json.Marshal(value)
+		document, err := each.encode(in)
 		if err != nil {
-			return nil, fmt.Errorf("kverdict: a %v: %w", each.object["kind"], err)
+			return nil, fmt.Errorf("kverdict: a %s: %w", cmp.Or(each.kind.Kind, "report"), err)
 		}
-		documents = append(documents, string(document))
+		endsUnsentList := each.object == nil && !sent[each.page]
+		if each.page != nil && (e.paged || each.page.Kind == "") && (document != nil || endsUnsentList) {
+			list := *each.page
+			if document != nil {
+				list.Items = append(list.Items, document)
+			}
+			if document, err = json.Marshal(list); err != nil {
+				return nil, fmt.Errorf("kverdict: a %s: %w", list.Kind, err)
+			}
+			sent[each.page] = true
+		}
+		if document != nil {
+			documents = append(documents, string(document))
+		}
 	}
 	return documents, nil
+}
+
+// encode returns nil if there is nothing to send.
+func (each entry) encode(in *Input) (document []byte, err error) {
+	apiVersion, kind := each.kind.ToAPIVersionAndKind()
+	content := each.report
+	switch selection := in.selectionOf(each.kind.GroupKind()); {
+	case content != nil:
+		var copied any // Without parseRaw's notes.
+		copied, err = wholeObject.Copy(content)
+		content, _ = copied.(map[string]any)
+	case each.object != nil && selection != nil:
+		content, err = in.copy(each.object, each.kind, selection)
+	case each.repeats.any() || each.object != nil && in.isMisspelt(each.kind):
+		content = map[string]any{"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{}}
+	default:
+		return nil, nil
+	}
+	if err == nil {
+		document, err = json.Marshal(content)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return each.repeats.restore(document, apiVersion, kind), nil
 }
 
 func pageOf(list runtime.Object, implied schema.GroupVersionKind) *page {
@@ -96,70 +131,78 @@ func pageOf(list runtime.Object, implied schema.GroupVersionKind) *page {
 	return p
 }
 
-// add encodes an object. If it is an item, implied is the kind that its list gives it.
-func (e *encoder) add(object runtime.Object, implied schema.GroupVersionKind) error {
+// add takes an object. If it is an item, implied is the kind that its list gives it.
+func (e *dump) add(object runtime.Object, implied schema.GroupVersionKind) error {
 	if isNil(object) {
 		return errNil
 	}
-	switch o := object.(type) {
-	case *runtime.Unknown:
-		parsed := &unstructured.Unstructured{}
-		if err := json.Unmarshal(o.Raw, &parsed.Object); err != nil {
+	if raw, ok := object.(*runtime.Unknown); ok {
+		content, repeats, err := parseRaw(raw.Raw)
+		if err != nil {
 			return fmt.Errorf("not a JSON object: %w", err)
 		}
-		object = parsed
-	case *metav1.PartialObjectMetadata:
-		// A Machine sent this way would look as if it had never joined, and be remediated.
-		return errors.New("PartialObjectMetadata would read as an empty spec and status; pass the whole object")
+		object, e.repeats = &unstructured.Unstructured{Object: content}, e.repeats || repeats
 	}
-	if scans, isReport := krrScans(object); isReport && implied.Kind == "" {
+	var content map[string]any
+	if plain, ok := object.(*unstructured.Unstructured); ok {
+		content = plain.Object
+	}
+	scans, isReport := krrScans(object)
+	isReport = isReport && implied.Kind == ""
+	if isReport || meta.IsListType(object) || isNullList(content) {
+		if keys := repeatedIn(content); keys != nil {
+			// Which object was lost is unknown, so any of a kind that is not read can show it.
+			e.entries = append(e.entries, entry{kind: schema.GroupVersionKind{Version: "v1", Kind: "Status"}, repeats: repeats{top: keys}})
+		}
+		if !isReport {
+			return e.addItems(object, isNullList(content))
+		}
 		for _, part := range krrParts(scans) {
-			e.entries = append(e.entries, entry{object: part})
+			e.entries = append(e.entries, entry{report: part})
 		}
 		return nil
 	}
-	if meta.IsListType(object) {
-		return e.addItems(object)
-	}
 	kind, err := kindOf(e.scheme, object, implied)
-	if err != nil {
-		return err
-	}
-	if kind.Group == "" && kind.Kind == "Secret" {
-		return ErrSecret
-	}
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-	if err != nil {
+	if err := cmp.Or(checkSendable(object, kind), err); err != nil {
 		return err
 	}
 	if items := content["items"]; items != nil && strings.HasSuffix(kind.Kind, "List") {
 		return fmt.Errorf("items: a %T cannot be checked for Secrets; use []any", items)
 	}
-	e.entries = append(e.entries, entry{trimmed(content, kind), e.page})
+	added := entry{object: object, kind: kind, page: e.page}
+	if e.repeats {
+		added.repeats = repeats{repeatedIn(content), repeatedWithin(content)}
+	}
+	e.entries = append(e.entries, added)
 	return nil
 }
 
-func (e *encoder) addItems(list runtime.Object) error {
+// isNullList reports whether content is a list with "items": null, which may still be a page.
+func isNullList(content map[string]any) bool {
+	items, found := content["items"]
+	kind, _ := content["kind"].(string)
+	return found && items == nil && (kind == "" || strings.HasSuffix(kind, "List"))
+}
+
+func (e *dump) addItems(list runtime.Object, isNull bool) error {
 	var implied schema.GroupVersionKind
 	if kind, err := kindOf(e.scheme, list, implied); err == nil { // Else each item must have its own.
 		implied = kind.GroupVersion().WithKind(strings.TrimSuffix(kind.Kind, "List"))
 	}
 	items, err := itemsOf(list)
-	if err != nil {
+	if err != nil && !isNull {
 		return err
 	}
 	defer func(outer *page) { e.page = outer }(e.page)
 	e.page = pageOf(list, implied)
 	remaining := e.page.Metadata.RemainingItemCount
 	e.paged = e.paged || e.page.Metadata.Continue != "" || remaining != nil && *remaining > 0
-	if len(items) == 0 {
-		e.entries = append(e.entries, entry{page: e.page})
-	}
 	for i, item := range items {
 		if err := e.add(item, implied); err != nil {
 			return fmt.Errorf("items[%d]: %w", i, err)
 		}
 	}
+	e.entries = append(e.entries, entry{page: e.page})
 	return nil
 }
 
@@ -206,28 +249,4 @@ func kindOf(
 		return own, fmt.Errorf("%T may be any of %v; set its apiVersion and kind", object, kinds)
 	}
 	return kinds[0], nil
-}
-
-// trimmed copies the maps that it edits, because content may belong to an informer's cache.
-func trimmed(content map[string]any, kind schema.GroupVersionKind) map[string]any {
-	object := map[string]any{}
-	maps.Copy(object, content)
-	object["apiVersion"], object["kind"] = kind.ToAPIVersionAndKind()
-	if metadata, ok := object["metadata"].(map[string]any); ok {
-		metadata = without(metadata, "managedFields")
-		switch annotations := metadata["annotations"].(type) {
-		case map[string]any:
-			metadata["annotations"] = without(annotations, lastApplied)
-		case map[string]string:
-			metadata["annotations"] = without(annotations, lastApplied)
-		}
-		object["metadata"] = metadata
-	}
-	return object
-}
-
-func without[Value any](entries map[string]Value, key string) map[string]Value {
-	entries = maps.Clone(entries)
-	delete(entries, key)
-	return entries
 }

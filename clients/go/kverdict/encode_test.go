@@ -12,6 +12,17 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
+const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
+// encode returns what a server of release 0.1 is sent, which is nearly all.
+func encode(scheme runtime.ObjectTyper, objects []runtime.Object) ([]string, error) {
+	dump, err := newDump(scheme, objects)
+	if err != nil {
+		return nil, err
+	}
+	return dump.documents(newInput(scheme, nil))
+}
+
 func parse(t *testing.T, text string) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{}
 	check(t, json.Unmarshal([]byte(text), &object.Object))

@@ -1,6 +1,7 @@
 package kverdict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -21,6 +23,9 @@ import (
 
 // Well below a server's default limit of 4 MiB. A larger object travels alone.
 const messageBytes = 1 << 20
+
+// Each release behind one name may ask once for more fields.
+const maxWidenings = 4
 
 // A Query says what to decide among the objects. The zero value decides every subject, as of now.
 // The filters select subjects; the objects that a decision consults are never filtered.
@@ -40,6 +45,15 @@ type Query struct {
 	// AllSubjects also decides the kinds that are passed over by default, such as a MachineSet that
 	// is short of replicas. Later releases may add to them.
 	AllSubjects bool
+	// StuckAfter is how long a Machine may wait before it is stuck. Zero: an hour.
+	StuckAfter time.Duration
+	// DeletionStuckAfter is the same for a deletion. Zero: six hours.
+	DeletionStuckAfter time.Duration
+	// DescribeInput asks for [Answer.ReferencedKinds].
+	DescribeInput bool
+	// ReducedFor says that some of the objects have been through this Input's Reduce or Transform.
+	// If the server reads more, the error is [ErrNeedsMoreFields]. Nil: all objects are whole.
+	ReducedFor *Input
 }
 
 // An Answer holds all that [Client.DecideObjects] decided.
@@ -54,9 +68,14 @@ type Answer struct {
 	NamespaceTotals []*kverdictv1.NamespaceTotals
 	// Totals is their sum. Nil: no workload has an answer.
 	Totals *kverdictv1.RequestTotals
+	// ReferencedKinds are further kinds that are read because the objects name them, such as that of
+	// an external remediation request. They are given only with [Query.DescribeInput].
+	ReferencedKinds []*kverdictv1.InputKind
 
-	scheme    runtime.ObjectTyper
-	bySubject map[subjectKey]Result
+	description     *kverdictv1.InputDescription
+	needsMoreFields bool
+	scheme          runtime.ObjectTyper
+	bySubject       map[subjectKey]Result
 }
 
 type subjectKey struct{ apiVersion, kind, namespace, name string }
@@ -82,16 +101,45 @@ func (a *Answer) For(object runtime.Object) Result {
 }
 
 // DecideObjects decides every subject among objects, which may be typed, unstructured or lists of
-// either, and are not changed. Their managedFields and last-applied annotation are not sent. If one
-// is a Secret nothing is sent, and the error is [ErrSecret].
+// either, and are not changed. Only the fields that the server reads are sent; the first call asks
+// which those are. If an object is a Secret nothing is sent, and the error is [ErrSecret].
 //
 // KRR's report may be among them, as a [runtime.Unknown] with its JSON. Only its scans are sent.
 func (c *Client) DecideObjects(ctx context.Context, query Query, objects ...runtime.Object) (*Answer, error) {
-	documents, err := encode(c.scheme, objects)
+	dump, err := newDump(c.scheme, objects)
 	if err != nil {
 		return nil, err
 	}
-	requests := split(query, documents)
+	input := cmp.Or(query.ReducedFor, c.input.Load())
+	if input == nil {
+		if input, err = c.Input(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for range maxWidenings + 1 {
+		documents, err := dump.documents(input)
+		if err != nil {
+			return nil, err
+		}
+		answer, err := c.call(ctx, split(query.request(input), documents))
+		if err != nil {
+			return nil, err
+		}
+		if !answer.needsMoreFields {
+			c.annotate(ctx, answer.Results)
+			return answer, nil
+		}
+		if input, err = c.learn(answer.description); err != nil {
+			return nil, err
+		}
+		if query.ReducedFor != nil {
+			return nil, ErrNeedsMoreFields
+		}
+	}
+	return nil, asCallError(status.Error(codes.Internal, "kverdict: the server keeps asking for more fields"))
+}
+
+func (c *Client) call(ctx context.Context, requests []*kverdictv1.DecideObjectsRequest) (*Answer, error) {
 	answer, header, err := c.exchange(ctx, requests)
 	if cutOff(header, err) {
 		answer, _, err = c.exchange(ctx, requests)
@@ -99,17 +147,30 @@ func (c *Client) DecideObjects(ctx context.Context, query Query, objects ...runt
 	return answer, asCallError(err)
 }
 
-func split(query Query, documents []string) []*kverdictv1.DecideObjectsRequest {
+func (q Query) request(input *Input) *kverdictv1.DecideObjectsRequest {
+	request := &kverdictv1.DecideObjectsRequest{
+		NodesComplete: q.NodesComplete, Decisions: q.Decisions,
+		Namespaces: q.Namespaces, Names: q.Names, AllSubjects: q.AllSubjects,
+		DescribeInput: q.DescribeInput, ReducedFor: input.IDs(),
+	}
+	if !q.Now.IsZero() {
+		request.Now = timestamppb.New(q.Now)
+	}
+	if q.StuckAfter != 0 {
+		request.StuckAfter = durationpb.New(q.StuckAfter)
+	}
+	if q.DeletionStuckAfter != 0 {
+		request.DeletionStuckAfter = durationpb.New(q.DeletionStuckAfter)
+	}
+	return request
+}
+
+// split puts the documents in first, and in further messages when that is full.
+func split(first *kverdictv1.DecideObjectsRequest, documents []string) []*kverdictv1.DecideObjectsRequest {
 	// With the count in every message, the server notices a lost one instead of deciding without it.
 	count := proto.Int64(int64(len(documents)))
-	last := &kverdictv1.DecideObjectsRequest{
-		NodesComplete: query.NodesComplete, Decisions: query.Decisions,
-		Namespaces: query.Namespaces, Names: query.Names, AllSubjects: query.AllSubjects,
-		DocumentCount: count,
-	}
-	if !query.Now.IsZero() {
-		last.Now = timestamppb.New(query.Now)
-	}
+	last := first
+	last.DocumentCount = count
 	requests, size := []*kverdictv1.DecideObjectsRequest{last}, 0
 	for _, document := range documents {
 		if size > 0 && size+len(document) > messageBytes {
@@ -160,6 +221,9 @@ func merge(scheme runtime.ObjectTyper, receive func() (*kverdictv1.DecideObjects
 		answer.Warnings = append(answer.Warnings, response.Warnings...)
 		answer.NamespaceTotals = append(answer.NamespaceTotals, response.NamespaceTotals...)
 		answer.Totals = response.Totals // Only the last message has them.
+		answer.description = response.InputDescription
+		answer.ReferencedKinds = response.InputDescription.GetReferencedKinds()
+		answer.needsMoreFields = answer.needsMoreFields || response.NeedsMoreFields
 		answer.EvaluateTime = response.EvaluateTime.AsTime()
 	}
 	if answer.EvaluateTime.IsZero() {

@@ -1,6 +1,7 @@
 package kverdict
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"time"
@@ -38,11 +39,12 @@ func WithDialOptions(options ...grpc.DialOption) Option {
 }
 
 type settings struct {
-	scheme      runtime.ObjectTyper
-	timeout     time.Duration
-	dumpTimeout time.Duration
-	tls         *TLS
-	extra       []grpc.DialOption
+	scheme       runtime.ObjectTyper
+	timeout      time.Duration
+	dumpTimeout  time.Duration
+	tls          *TLS
+	extra        []grpc.DialOption
+	setAttribute func(ctx context.Context, key, value string)
 }
 
 func defaultSettings() settings {

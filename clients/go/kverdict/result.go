@@ -55,6 +55,13 @@ func (r Result) Decision() kverdictv1.Decision {
 	return r.message.GetDecision()
 }
 
+// Versions are the uid and resourceVersion that were judged: the subject's, and then those of each
+// other object that the decision may have a caller write. Make a write conditional on them. It is
+// empty in a batch, with an error, and from a server of release 0.1.
+func (r Result) Versions() []*kverdictv1.ObjectVersion {
+	return r.message.GetVersions()
+}
+
 // Err is nil if there is a decision, and an [*ItemError] if the server could not make it.
 func (r Result) Err() error {
 	if r.err != nil {

@@ -1,0 +1,117 @@
+package kverdict
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"slices"
+
+	strictjson "sigs.k8s.io/json"
+
+	"kverdict.dev/clients/go/internal/reduce"
+)
+
+// A key that is given twice is the mark of two objects run together, and a server puts the evidence
+// in doubt for it. A map cannot show that, so parseRaw notes such keys under this one, which no JSON
+// text can have.
+const repeatedKeys = "\xffrepeated"
+
+func parseRaw(text []byte) (content map[string]any, repeats bool, err error) {
+	duplicates, err := strictjson.UnmarshalStrict(text, &content, strictjson.DisallowDuplicateFields)
+	if err != nil || len(duplicates) == 0 {
+		return content, false, err
+	}
+	decoder := stdjson.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	content, _ = decodeNotingRepeats(decoder).(map[string]any)
+	return content, true, nil
+}
+
+// decodeNotingRepeats reads a value of a text that is known to be valid.
+func decodeNotingRepeats(decoder *stdjson.Decoder) any {
+	token, _ := decoder.Token()
+	switch token {
+	case stdjson.Delim('['):
+		defer decoder.Token()
+		items := []any{}
+		for decoder.More() {
+			items = append(items, decodeNotingRepeats(decoder))
+		}
+		return items
+	case stdjson.Delim('{'):
+		defer decoder.Token()
+		object := map[string]any{}
+		for decoder.More() {
+			key, _ := decodeNotingRepeats(decoder).(string)
+			if _, repeated := object[key]; repeated {
+				object[repeatedKeys] = append(repeatedIn(object), key)
+			}
+			object[key] = decodeNotingRepeats(decoder)
+		}
+		return object
+	}
+	if number, ok := token.(stdjson.Number); ok {
+		if whole, err := number.Int64(); err == nil {
+			return whole
+		}
+	}
+	return token
+}
+
+func repeatedIn(object map[string]any) reduce.Ignored {
+	keys, _ := object[repeatedKeys].(reduce.Ignored)
+	return keys
+}
+
+func repeatedWithin(value any) (keys []string) {
+	switch v := value.(type) {
+	case reduce.Ignored:
+		return v
+	case []any:
+		for _, item := range v {
+			keys = append(keys, repeatedWithin(item)...)
+		}
+	case map[string]any:
+		for _, member := range v {
+			keys = append(keys, repeatedWithin(member)...)
+		}
+	}
+	return keys
+}
+
+// repeats are an object's repeated keys, at its top and below.
+type repeats struct{ top, nested []string }
+
+func (r repeats) any() bool { return len(r.top)+len(r.nested) > 0 }
+
+// restore gives the keys twice again, without their values, in the JSON text of an object. They
+// follow its type, since a server reads the first of that, and precede the rest, of which it reads
+// the last.
+func (r repeats) restore(document []byte, apiVersion, kind string) []byte {
+	if !r.any() {
+		return document
+	}
+	twice := func(text []byte, keys []string) []byte {
+		keys = slices.Clone(keys)
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
+			quoted, _ := stdjson.Marshal(key)
+			text = append(text, bytes.Repeat(append(quoted, ":null,"...), 2)...)
+		}
+		return text
+	}
+	if len(r.top) == 0 {
+		nested := bytes.TrimSuffix(twice([]byte(`{"":{`), r.nested), []byte(","))
+		return append(append(nested, "},"...), document[1:]...)
+	}
+	var members map[string]stdjson.RawMessage
+	_ = stdjson.Unmarshal(document, &members) // It has just been written.
+	delete(members, "apiVersion")
+	delete(members, "kind")
+	head, _ := stdjson.Marshal(map[string]string{"apiVersion": apiVersion, "kind": kind})
+	rest, _ := stdjson.Marshal(members)
+	text := twice(append(head[:len(head)-1], ','), r.top)
+	if len(members) == 0 {
+		text = text[:len(text)-1]
+	}
+	return append(text, rest[1:]...)
+}
