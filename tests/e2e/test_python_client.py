@@ -211,7 +211,7 @@ def test_a_bad_fact_fails_the_call(client):
 def test_a_limit_met_while_sending_keeps_its_name(binary, connect):
     with Server(binary, "--max-dump-bytes", "1MiB") as small:
         client = connect(small.address)
-        for _ in range(5):
+        for _ in range(10):
             with fails_with(grpc.StatusCode.RESOURCE_EXHAUSTED, "max-dump-bytes"):
                 client.decide_objects([samples.machine("m", padding=MIB // 2)] * 40)
 
@@ -238,7 +238,7 @@ def test_cancelling_a_task_ends_its_call():
         async with kverdict.AsyncClient(address, timeout=3600) as client:
             with pytest.raises(asyncio.TimeoutError):
                 await asyncio.wait_for(client.decide_objects([]), 0.5)
-            # Returns only once the thread that was reading the answer is free.
+            # Returns only once no thread is at work.
             await asyncio.wait_for(asyncio.get_running_loop().shutdown_default_executor(), 10)
 
     with socket.create_server(("127.0.0.1", 0)) as silent:

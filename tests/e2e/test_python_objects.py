@@ -10,12 +10,17 @@ from kubernetes import client, config, dynamic
 import samples
 import workloads
 from kube import manifest
-from kverdict._objects import documents
+from kverdict import Input, _objects
 from support.command_line import deployment
 from support.krr import report, scan
 
 SECRET = manifest("v1", "Secret", "token")
 NAMED = {"metadata": {"name": "a"}}
+
+
+def documents(objects):
+    """What a server of release 0.1 is sent, which is nearly all."""
+    return _objects.documents(_objects.entries(objects), Input()._to_send)
 
 
 def sent(objects):
@@ -27,7 +32,7 @@ def blank(model):
 
 
 def test_every_form_of_an_object_is_sent_as_the_api_server_stores_it(cluster, namespace, tmp_path):
-    probe = {"exec": {"command": ["true"]}}
+    probe = {"httpGet": {"port": 80}}
     app = workloads.container("app", limits={"cpu": "1"}) | {"livenessProbe": probe}
     web = workloads.workload("Deployment", "web", namespace, {"containers": [app]})
     cluster.kubectl("apply", "-f", "-", input=json.dumps(web))

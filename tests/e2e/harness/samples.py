@@ -34,7 +34,7 @@ NEGATIVE_COUNT = v1.ComputeMcmReplicasRequest(machines=v1.ShootMachines(machine_
 
 def machine(name, namespace="fleet", padding=0, **status):
     """Returns a Provisioned Machine, unless `status` says more."""
-    metadata = {"annotations": {"example.com/padding": "x" * padding}}
+    metadata = {"labels": {"example.com/padding": "x" * padding}}  # Labels are read, and so sent.
     spec = {"providerID": f"example:///{name}"}
     return manifest(
         "machine.openshift.io/v1beta1",

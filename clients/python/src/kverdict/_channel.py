@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import ssl
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ RETRIED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 Metadata = Sequence[tuple[str, str]]
 ChannelOptions = Mapping[str, str | int]
+Arguments = list[tuple[str, str | int]]
 
 _SERVICE_CONFIG = {
     "loadBalancingConfig": [{"round_robin": {}}],
@@ -53,7 +55,10 @@ _DEFAULT_OPTIONS: ChannelOptions = {
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Tls:
-    """TLS, and with `cert_file` and `key_file` mutual TLS. A client reads the PEM files once.
+    """TLS, and with `cert_file` and `key_file` mutual TLS.
+
+    A client reads the PEM files again when they change. After a bad rotation it keeps the last good
+    ones, and logs a warning.
 
     Attributes:
         ca_file: The CAs that may vouch for the server. None: gRPC's default roots.
@@ -72,23 +77,53 @@ class Tls:
             raise ValueError("cert_file and key_file must be given together")
 
 
-def connect(target: str, tls: Tls | None, options: ChannelOptions | None) -> grpc.Channel:
+def connect(target: str, tls: grpc.ChannelCredentials | None, options: Arguments) -> grpc.Channel:
     if tls is None:
-        return grpc.insecure_channel(target, _arguments(tls, options))
-    return grpc.secure_channel(target, _credentials(tls), _arguments(tls, options))
+        return grpc.insecure_channel(target, options)
+    return grpc.secure_channel(target, tls, options)
 
 
-def connect_async(target: str, tls: Tls | None, options: ChannelOptions | None) -> grpc.aio.Channel:
+def connect_async(
+    target: str, tls: grpc.ChannelCredentials | None, options: Arguments
+) -> grpc.aio.Channel:
     if tls is None:
-        return grpc.aio.insecure_channel(target, _arguments(tls, options))
-    return grpc.aio.secure_channel(target, _credentials(tls), _arguments(tls, options))
+        return grpc.aio.insecure_channel(target, options)
+    return grpc.aio.secure_channel(target, tls, options)
 
 
 def seconds(of_call: float | None, of_client: float | None, default: float) -> float:
     return next(value for value in (of_call, of_client, default) if value is not None)
 
 
-def _credentials(tls: Tls) -> grpc.ChannelCredentials:
+def stamp(tls: Tls | None) -> list[object]:
+    """Changes when a file does, also by the swap of a link that the kubelet makes."""
+    return (
+        [_stamp(path) for path in (tls.ca_file, tls.cert_file, tls.key_file) if path] if tls else []
+    )
+
+
+def _stamp(path: str | os.PathLike[str]) -> object:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def check(tls: Tls) -> None:
+    """Raises for files that are half written or do not match. gRPC would only fail to connect."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        if tls.ca_file:
+            context.load_verify_locations(tls.ca_file)
+        if tls.cert_file:
+            context.load_cert_chain(tls.cert_file, tls.key_file, password="")
+    except OSError as error:
+        files = (str(path) for path in (tls.ca_file, tls.cert_file, tls.key_file) if path)
+        raise ValueError(f"{', '.join(files)}: {error}") from error
+
+
+def credentials(tls: Tls) -> grpc.ChannelCredentials:
     return grpc.ssl_channel_credentials(
         root_certificates=_read_pem(tls.ca_file),
         private_key=_read_pem(tls.key_file),
@@ -96,7 +131,7 @@ def _credentials(tls: Tls) -> grpc.ChannelCredentials:
     )
 
 
-def _arguments(tls: Tls | None, overrides: ChannelOptions | None) -> list[tuple[str, str | int]]:
+def arguments(tls: Tls | None, overrides: ChannelOptions | None) -> Arguments:
     options = dict(_DEFAULT_OPTIONS)
     if tls and tls.server_name:
         options["grpc.ssl_target_name_override"] = tls.server_name

@@ -41,6 +41,10 @@ class CallError(Error):
     """A whole call failed. With `UNAVAILABLE` it has already been retried."""
 
 
+class NeedsMoreFieldsError(CallError):
+    """The server reads more than `reduced_for` has kept. The client's `input()` now suffices."""
+
+
 class ItemError(Error):
     """One item of a batch, or one subject of a dump, was not decided."""
 

@@ -3,12 +3,11 @@
 import datetime
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kverdict import _krr
-
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+from kverdict._selection import fields_of
 
 # A model's class name gives its version and kind, but rarely its API group.
 _MODEL_NAME = re.compile(r"(?P<group>Core|Events)?(?P<version>V\d+(?:[a-z]+\d+)?)(?P<kind>\w+)")
@@ -23,21 +22,40 @@ _KINDS_BY_GROUP = {
 _GROUP_OF = {kind: group for group, kinds in _KINDS_BY_GROUP.items() for kind in kinds.split()}
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     path: str
-    fields: dict[str, Any] | None  # None for a list without items.
+    fields: dict[str, Any] | None  # None for the end of a list.
     page: dict[str, Any] | None  # The list that it came in, without the items.
 
 
-def documents(objects: object) -> Iterator[str]:
-    """Yields one ASCII JSON text for each object, leaving the objects as they are."""
-    entries = list(_flatten(objects, "objects", "", "", None))
+def entries(objects: object) -> list[Entry]:
+    """Takes lists apart, and refuses what must not be sent."""
+    return list(_flatten(objects, "objects", "", "", None))
+
+
+def single(value: object) -> dict[str, Any]:
+    """Returns the fields of one object, with its type."""
+    found = entries(value)
+    if len(found) != 1 or found[0].fields is None or "kind" not in found[0].fields:
+        raise ValueError("expected one Kubernetes object, not a list or a report")
+    return found[0].fields
+
+
+def documents(
+    entries: Sequence[Entry], reduce: Callable[[Mapping[str, Any]], dict[str, Any] | None]
+) -> Iterator[str]:
+    """Yields one ASCII JSON text for each object that is read, leaving the objects as they are."""
     # Only the server can tell whether the pages add up, and for that it needs the last ones too.
     paged = any(entry.page and _has_more(entry.page["metadata"]) for entry in entries)
+    sent_pages = set()
     for path, fields, page in entries:
-        items = [] if fields is None else [_without_bulk(fields)]
-        if page is not None and (paged or "kind" not in page):
+        # A part of KRR's report has no kind, and is cut down already.
+        reduced = reduce(fields) if fields and "kind" in fields else fields
+        items = [] if reduced is None else [reduced]
+        ends_unsent_list = fields is None and id(page) not in sent_pages
+        if page is not None and (paged or "kind" not in page) and (items or ends_unsent_list):
             items = [{**page, "items": items}]
+            sent_pages.add(id(page))
         try:
             for item in items:
                 yield json.dumps(item, separators=(",", ":"), allow_nan=False, default=_jsonable)
@@ -47,9 +65,9 @@ def documents(objects: object) -> Iterator[str]:
 
 def _flatten(
     value: object, path: str, api_version: str, kind: str, page: dict[str, Any] | None
-) -> Iterator[_Entry]:
+) -> Iterator[Entry]:
     """Yields each object with its path. An item with no type of its own takes its list's."""
-    fields = _fields(value)
+    fields = fields_of(value)
     if fields is None:
         if isinstance(value, str | bytes) or not isinstance(value, Iterable):
             raise TypeError(f"{path}: expected a Kubernetes object, got {type(value).__name__}")
@@ -66,10 +84,10 @@ def _flatten(
         item_version = api_version if item_kind else ""
         page = _page(fields, api_version, kind)
         items = fields["items"] or []
-        entries = list(_flatten(items, f"{path}.items", item_version, item_kind, page))
-        yield from entries or [_Entry(path, None, page)]
+        yield from _flatten(items, f"{path}.items", item_version, item_kind, page)
+        yield Entry(path, None, page)
     elif not kind and _krr.is_report(fields):
-        yield from (_Entry(path, part, None) for part in _krr.parts(fields))
+        yield from (Entry(path, part, None) for part in _krr.parts(fields))
     elif kind == "Secret":
         raise ValueError(f"{path}: a Secret is never sent; no decision reads one")
     elif "api_version" in fields:
@@ -77,12 +95,12 @@ def _flatten(
     elif not api_version or not kind:
         raise ValueError(f"{path}: has no {'apiVersion' if kind else 'kind'}; set it")
     else:
-        yield _Entry(path, {**fields, "apiVersion": api_version, "kind": kind}, page)
+        yield Entry(path, {**fields, "apiVersion": api_version, "kind": kind}, page)
 
 
 def _page(fields: Mapping[str, Any], api_version: str, kind: str) -> dict[str, Any]:
     """Returns what shows whether a list is whole. One that was cut off has lost only its kind."""
-    metadata = _fields(fields.get("metadata")) or {}
+    metadata = fields_of(fields.get("metadata")) or {}
     keys = ("resourceVersion", "continue", "remainingItemCount")
     page = {"apiVersion": api_version, "metadata": {k: metadata[k] for k in keys if k in metadata}}
     return page if api_version and not kind else {**page, "kind": kind or "List"}
@@ -90,18 +108,6 @@ def _page(fields: Mapping[str, Any], api_version: str, kind: str) -> dict[str, A
 
 def _has_more(metadata: Mapping[str, Any]) -> bool:
     return bool(metadata.get("continue") or metadata.get("remainingItemCount"))
-
-
-def _fields(value: Any) -> Mapping[str, Any] | None:
-    """Returns the JSON keys of a dict, a model or a dynamic client's object; else None."""
-    if isinstance(value, Mapping):
-        return value
-    if names := getattr(type(value), "attribute_map", None):
-        pairs = ((key, getattr(value, attribute)) for attribute, key in names.items())
-        return {key: field for key, field in pairs if field is not None}
-    if hasattr(type(value), "to_dict"):
-        return dict(value.to_dict())
-    return None
 
 
 def _model_type(value: object) -> tuple[str, str]:
@@ -116,22 +122,11 @@ def _model_type(value: object) -> tuple[str, str]:
     return "", ""
 
 
-def _without_bulk(fields: dict[str, Any]) -> dict[str, Any]:
-    """Drops the two parts of the metadata that repeat the object and that no decision reads."""
-    metadata = _fields(fields.get("metadata"))
-    if metadata is None:
-        return fields
-    kept = {key: value for key, value in metadata.items() if key != "managedFields"}
-    if isinstance(annotations := kept.get("annotations"), Mapping):
-        kept["annotations"] = {k: v for k, v in annotations.items() if k != _LAST_APPLIED}
-    return {**fields, "metadata": kept}
-
-
 def _jsonable(value: object) -> object:
     if isinstance(value, datetime.datetime) and value.utcoffset() is None:
         raise ValueError(f"the time {value} has no time zone")
     if isinstance(value, datetime.date):
         return value.isoformat()
-    if (fields := _fields(value)) is not None:
+    if (fields := fields_of(value)) is not None:
         return dict(fields)
     raise TypeError(f"a {type(value).__name__} has no JSON form")

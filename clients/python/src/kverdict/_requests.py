@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from kverdict import _objects, v1
+from kverdict import v1
 
 TypedRequest: TypeAlias = (
     v1.EvaluateRemediationRequest
@@ -34,16 +34,17 @@ def batch(requests: Iterable[TypedRequest]) -> v1.BatchDecideRequest:
     return message
 
 
-def dump(
-    objects: object,
+def options(
     now: datetime.datetime | None,
     nodes_complete: bool,
     decisions: Iterable["v1.Decision.ValueType"],
     namespaces: Iterable[str],
     names: Iterable[str],
     all_subjects: bool,
-) -> list[v1.DecideObjectsRequest]:
-    """Returns the whole stream at once, so that a refused object means that nothing is sent."""
+    stuck_after: datetime.timedelta | None,
+    deletion_stuck_after: datetime.timedelta | None,
+    describe_input: bool,
+) -> v1.DecideObjectsRequest:
     if isinstance(namespaces, str) or isinstance(names, str):
         raise TypeError("namespaces and names take a list of strings, not a string")
     first = v1.DecideObjectsRequest(
@@ -52,14 +53,27 @@ def dump(
         namespaces=namespaces,
         names=names,
         all_subjects=all_subjects,
+        describe_input=describe_input,
     )
     if now is not None:
         if now.utcoffset() is None:
             raise ValueError("now: has no time zone")
         first.now.FromDatetime(now)
+    if stuck_after is not None:
+        first.stuck_after.FromTimedelta(stuck_after)
+    if deletion_stuck_after is not None:
+        first.deletion_stuck_after.FromTimedelta(deletion_stuck_after)
+    return first
 
+
+def dump(
+    options: v1.DecideObjectsRequest, reduced_for: Iterable[str], documents: Iterable[str]
+) -> list[v1.DecideObjectsRequest]:
+    """Returns the whole stream at once, so that a refused object means that none is sent."""
+    first = v1.DecideObjectsRequest(reduced_for=reduced_for)
+    first.MergeFrom(options)
     messages, size = [first], first.ByteSize()
-    for document in _objects.documents(objects):
+    for document in documents:
         if messages[-1].documents and size + len(document) > _MESSAGE_BYTES:
             messages.append(v1.DecideObjectsRequest())
             size = 0

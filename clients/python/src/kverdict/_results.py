@@ -36,6 +36,15 @@ class Result:
         return self._message.decision
 
     @property
+    def versions(self) -> tuple[v1.ObjectVersion, ...]:
+        """The uid and resourceVersion that were judged. Make a write conditional on them.
+
+        The subject's come first, then those of each other object that the answer may have a caller
+        write. Empty in a batch, with an error, and from a server of release 0.1.
+        """
+        return tuple(self._message.versions)
+
+    @property
     def error(self) -> ItemError | None:
         """Why there is no answer, or None if there is one."""
         if not self._message.HasField("error"):
@@ -83,6 +92,8 @@ class Decisions:
         evaluate_time: The `now` that was used, in UTC.
         namespace_totals: The requests of a dump's workloads, added up for each namespace.
         totals: Their sum, or None if no workload has an answer.
+        referenced_kinds: Further kinds that are read because the objects name them, such as that
+            of an external remediation request. They are given only with `describe_input`.
     """
 
     results: list[Result]
@@ -90,6 +101,7 @@ class Decisions:
     evaluate_time: datetime.datetime
     namespace_totals: list[v1.NamespaceTotals] = dataclasses.field(default_factory=list)
     totals: v1.RequestTotals | None = None
+    referenced_kinds: list[v1.InputKind] = dataclasses.field(default_factory=list)
 
 
 def from_batch(response: v1.BatchDecideResponse) -> Decisions:
@@ -100,13 +112,19 @@ def from_batch(response: v1.BatchDecideResponse) -> Decisions:
     )
 
 
-def from_stream(responses: Sequence[v1.DecideObjectsResponse]) -> Decisions:
+def last_of(responses: Sequence[v1.DecideObjectsResponse]) -> v1.DecideObjectsResponse:
     if not responses:
         raise CallError(grpc.StatusCode.INTERNAL, "the server ended the stream without an answer")
+    return responses[-1]
+
+
+def from_stream(responses: Sequence[v1.DecideObjectsResponse]) -> Decisions:
+    last = last_of(responses)
     return Decisions(
         results=[Result(result) for response in responses for result in response.results],
         warnings=[warning for response in responses for warning in response.warnings],
         evaluate_time=responses[0].evaluate_time.ToDatetime(datetime.timezone.utc),
         namespace_totals=[each for response in responses for each in response.namespace_totals],
-        totals=responses[-1].totals if responses[-1].HasField("totals") else None,
+        totals=last.totals if last.HasField("totals") else None,
+        referenced_kinds=list(last.input_description.referenced_kinds),
     )

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F403
 from kverdict.v1.common_pb2 import *
+from kverdict.v1.input_pb2 import *
 from kverdict.v1.mcm_pb2 import *
 from kverdict.v1.phase_pb2 import *
 from kverdict.v1.policy_pb2 import *
