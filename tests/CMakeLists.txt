@@ -35,7 +35,7 @@ target_link_libraries(library_user PRIVATE kverdict::kverdict)
 kverdict_compile(library_user)
 
 if(KVERDICT_SANITIZE)
-  foreach(fuzzer values_fuzzer files_fuzzer objects_fuzzer krr_fuzzer decisions_fuzzer)
+  foreach(fuzzer values_fuzzer files_fuzzer yaml_fuzzer objects_fuzzer krr_fuzzer decisions_fuzzer)
     add_executable(${fuzzer} fuzz/${fuzzer}.cc)
     target_include_directories(${fuzzer} PRIVATE .)
     target_link_libraries(${fuzzer} PRIVATE kverdict_input GTest::gmock)

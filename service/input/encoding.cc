@@ -34,15 +34,10 @@ char32_t UnitAt(absl::string_view bytes, size_t offset, Encoding encoding) {
   return encoding == Encoding::kUtf16BigEndian ? first << 8 | second : second << 8 | first;
 }
 
-void AppendUtf8(char32_t code, Buffer& out) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes.data());
-  out.Append({reinterpret_cast<const char*>(bytes.data()), static_cast<size_t>(size)});
-}
-
 // Not iconv: its UTF-16 module is missing from small container images.
 absl::StatusOr<Buffer> FromUtf16(absl::string_view bytes, Encoding encoding) {
   Buffer out;
+  std::string character;
   size_t at = 0;
   for (; at + 2 <= bytes.size(); at += 2) {
     char32_t code = UnitAt(bytes, at, encoding);
@@ -53,7 +48,9 @@ absl::StatusOr<Buffer> FromUtf16(absl::string_view bytes, Encoding encoding) {
       code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
       at += 2;
     }
-    AppendUtf8(code, out);
+    character.clear();
+    AppendUtf8(code, character);
+    out.Append(character);
   }
   if (at == bytes.size()) return out;
   return ErrorAtLine(LineAt(out.view(), out.view().size()), "invalid UTF-16");
@@ -80,6 +77,13 @@ Buffer WithoutMarks(Buffer bytes) {
 }
 
 }  // namespace
+
+void AppendUtf8(char32_t code, std::string& out) {
+  if (code < 0x80) return out.push_back(static_cast<char>(code));
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes.data());
+  out.append(reinterpret_cast<const char*>(bytes.data()), static_cast<size_t>(size));
+}
 
 absl::Status RefuseBinary(absl::string_view head) {
   head = head.substr(0, 512);

@@ -49,6 +49,17 @@ def files():
     return [*(text.encode() for text in texts), anchors.encode("utf-16"), *objects()[::40]]
 
 
+def yaml():
+    texts = [
+        "a:\n- b: {}\n  c: []\n- - 1\n  -\n    d:\n--- # next\n? e\n  f\n: g: h # i\n",
+        "a: b\n  c\n\n  d\n'e''f': 'g \n\n  h'\r\n",
+        '"a": "\\t\\x41\\u00e9\\U0001F3D4 \\\n  \\ \u00e9\n  b"\n',
+        "a: |\n\n  b\n   c\n\nd: |2-\n    e\nf:\n- |+\n  g\n\n",
+    ]
+    dumps = [path.read_bytes()[:2000] for path in sorted(ROOT.glob("examples/*/*.yaml"))]
+    return [*(text.encode() for text in texts), *dumps]
+
+
 def objects():
     return [json.dumps(case["objects"]).encode() for case in all_cases() if "objects" in case]
 
@@ -74,7 +85,7 @@ def decisions():
     ]
 
 
-SEEDS = {seeds.__name__: seeds for seeds in (values, files, objects, krr, decisions)}
+SEEDS = {seeds.__name__: seeds for seeds in (values, files, yaml, objects, krr, decisions)}
 
 
 def fuzz(name, options):
