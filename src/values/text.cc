@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "values/json_text.h"
 
 namespace kverdict {
 namespace {
@@ -13,10 +14,6 @@ namespace {
 constexpr size_t kMaxNames = 5;
 
 bool ContinuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-
-bool NeedsJsonEscape(char c) {
-  return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20;
-}
 
 bool IsShellSafe(char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_./:=,@", c); }
 
@@ -61,19 +58,18 @@ std::string Counted(long long count, absl::string_view noun) {
 
 void AppendJsonString(std::string& out, absl::string_view text) {
   out += '"';
-  size_t copied = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (!NeedsJsonEscape(c)) continue;
-    out.append(text.data() + copied, i - copied);
-    copied = i + 1;
+  for (size_t at = 0;;) {
+    const size_t end = EndOfPlainJsonText(text, at);
+    out.append(text.data() + at, end - at);
+    if (end == text.size()) break;
+    const char c = text[end];
     if (c == '"' || c == '\\') {
       out += {'\\', c};
     } else {
-      absl::StrAppend(&out, "\\u", absl::Hex(c, absl::kZeroPad4));
+      out += {'\\', 'u', '0', '0', c < 0x10 ? '0' : '1', "0123456789abcdef"[c % 0x10]};
     }
+    at = end + 1;
   }
-  out.append(text.data() + copied, text.size() - copied);
   out += '"';
 }
 

@@ -12,11 +12,13 @@
 #include <optional>
 #include <utility>
 
+#include "absl/base/attributes.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "values/json_text.h"
 #include "values/source_text.h"
 #include "values/text.h"
 
@@ -25,7 +27,7 @@ namespace {
 
 constexpr size_t kRunBytes = size_t{256} << 10;
 
-constexpr uint64_t EveryByte(unsigned char byte) { return uint64_t{0x0101010101010101} * byte; }
+constexpr uint64_t kEightSpaces = 0x2020202020202020;
 
 // Eight bytes of text, the first in the lowest place.
 uint64_t WordAt(const char* text) {
@@ -34,22 +36,9 @@ uint64_t WordAt(const char* text) {
   return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
 }
 
-// Sets a bit in the first byte below `bound`, and in none before it.
-uint64_t BytesBelow(uint64_t word, unsigned char bound) {
-  return (word - EveryByte(bound)) & ~word & EveryByte(0x80);
-}
-
-uint64_t EndsOfPlainText(uint64_t word) {
-  return BytesBelow(word, 0x20) | BytesBelow(word ^ EveryByte('"'), 1) |
-         BytesBelow(word ^ EveryByte('\\'), 1);
-}
-
-uint64_t EndsOfIndentation(uint64_t word) { return word ^ EveryByte(' '); }
-
-// Keys differ early, where a loop is quicker than a call of memcmp.
-bool InOrder(absl::string_view a, absl::string_view b) {
-  const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
-  return in_b != b.end() && (in_a == a.end() || *in_a < *in_b);
+// How many bytes two words start with alike.
+size_t CommonBytes(uint64_t a, uint64_t b) {
+  return static_cast<size_t>(std::countr_zero(a ^ b)) / 8;
 }
 
 // Checks the grammar. Each method is false at the first error, with `at_` on it.
@@ -118,33 +107,49 @@ class Scanner {
     return Fail(absl::StrCat("invalid JSON: expected ", what));
   }
 
-  // Moves to the first byte that `ends` marks. It looks at eight at a time, as a dump is mostly
-  // indentation and strings.
-  template <uint64_t (*ends)(uint64_t)>
-  void SkipTo() {
+  ABSL_ATTRIBUTE_ALWAYS_INLINE void SkipSpace() {
     size_t at = at_;
-    for (; at + sizeof(uint64_t) <= text_.size(); at += sizeof(uint64_t)) {
-      if (const uint64_t marks = ends(WordAt(text_.data() + at)); marks != 0) {
-        at_ = at + static_cast<size_t>(std::countr_zero(marks) / 8);
-        return;
-      }
+    while (at < text_.size() && static_cast<unsigned char>(text_[at]) <= ' ') {
+      const char c = text_[at];
+      if (c != ' ' && c != '\n' && c != '\r' && c != '\t') break;
+      ++at;
+      if (c != '\n') continue;
+      ++line_;
+      at = EndOfIndentation(at);
     }
-    while (at < text_.size() && ends(EveryByte(text_[at])) == 0) ++at;
     at_ = at;
   }
 
-  void SkipSpace() {
-    for (char c = Peek(); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = Peek()) {
-      ++at_;
-      if (c != '\n') continue;
-      ++line_;
-      SkipTo<EndsOfIndentation>();
+  // Or a little before it, at the end of the text.
+  size_t EndOfIndentation(size_t at) const {
+    for (; at + sizeof(uint64_t) <= text_.size(); at += sizeof(uint64_t)) {
+      const uint64_t word = WordAt(text_.data() + at);
+      if (word != kEightSpaces) return at + CommonBytes(word, kEightSpaces);
     }
+    return at;
   }
 
-  bool Value(size_t depth) {
+  // Whether the key `a` sorts before the later `b`. Near the end of the text it may deny that.
+  bool InOrder(absl::string_view a, absl::string_view b) const {
+    const auto readable = static_cast<size_t>(text_.data() + text_.size() - b.data());
+    for (size_t at = 0; at < b.size() && at + sizeof(uint64_t) <= readable;
+         at += sizeof(uint64_t)) {
+      const uint64_t of_a = WordAt(a.data() + at);
+      const uint64_t of_b = WordAt(b.data() + at);
+      if (of_a == of_b) continue;
+      // With its closing quote, no key is the start of another.
+      at += CommonBytes(of_a, of_b);
+      return at < b.size() && a[at] < b[at];
+    }
+    return false;
+  }
+
+  ABSL_ATTRIBUTE_ALWAYS_INLINE bool Value(size_t depth) {
+    return Peek() == '"' ? String() : OtherValue(depth);
+  }
+
+  bool OtherValue(size_t depth) {
     const char first = Peek();
-    if (first == '"') return String();
     if (first == '-' || absl::ascii_isdigit(first)) return Number();
     if (first != '{' && first != '[') {
       return Take("true") || Take("false") || Take("null") || Expected("a value");
@@ -174,6 +179,7 @@ class Scanner {
 
   bool Members(size_t depth) {
     const size_t first_key = keys_.size();
+    bool in_order = true;  // As kubectl prints them, and then none can repeat.
     do {
       SkipSpace();
       const size_t start = at_;
@@ -181,6 +187,7 @@ class Scanner {
       const size_t escapes = escapes_;
       if (!String()) return false;
       if (escapes != escapes_) has_unclear_keys_ = true;
+      if (in_order && keys_.size() > first_key) in_order = InOrder(keys_.back(), Since(start));
       keys_.push_back(Since(start));
       SkipSpace();
       if (!Take(':')) return Expected("a colon");
@@ -188,36 +195,38 @@ class Scanner {
       if (!Value(depth)) return false;
       SkipSpace();
     } while (Take(','));
-    return Take('}') ? DropDistinctKeys(first_key) : Expected("a comma or }");
-  }
-
-  bool DropDistinctKeys(size_t first_key) {
-    const auto first = keys_.begin() + static_cast<ptrdiff_t>(first_key);
-    const auto not_in_order = [](auto a, auto b) { return !InOrder(a, b); };
-    // kubectl prints keys in order, and then none can repeat.
-    if (std::adjacent_find(first, keys_.end(), not_in_order) != keys_.end()) {
-      std::sort(first, keys_.end());
-      if (std::adjacent_find(first, keys_.end()) != keys_.end()) has_unclear_keys_ = true;
-      const auto repeats = [](auto a, auto b) { return a == b && !IsRedacted(a); };
-      if (const auto twice = std::adjacent_find(first, keys_.end(), repeats);
-          twice != keys_.end()) {
-        at_ = static_cast<size_t>(std::max(twice[0].data(), twice[1].data()) - text_.data());
-        return Fail(absl::StrCat("the key ", Echo(*twice), " is given twice"));
-      }
-    }
-    keys_.resize(first_key);
+    if (!Take('}')) return Expected("a comma or }");
+    if (!in_order && !CheckDistinctKeys(first_key)) return false;
+    keys_.erase(keys_.begin() + static_cast<ptrdiff_t>(first_key), keys_.end());
     return true;
   }
 
-  bool String() {
-    ++at_;
-    while (true) {
-      SkipTo<EndsOfPlainText>();
-      if (Take('"')) return true;
-      if (!Take('\\'))
+  bool CheckDistinctKeys(size_t first_key) {
+    const auto first = keys_.begin() + static_cast<ptrdiff_t>(first_key);
+    std::sort(first, keys_.end());
+    if (std::adjacent_find(first, keys_.end()) == keys_.end()) return true;
+    has_unclear_keys_ = true;
+    const auto repeats = [](auto a, auto b) { return a == b && !IsRedacted(a); };
+    const auto twice = std::adjacent_find(first, keys_.end(), repeats);
+    if (twice == keys_.end()) return true;
+    at_ = static_cast<size_t>(std::max(twice[0].data(), twice[1].data()) - text_.data());
+    return Fail(absl::StrCat("the key ", Echo(*twice), " is given twice"));
+  }
+
+  ABSL_ATTRIBUTE_ALWAYS_INLINE bool String() {
+    at_ = EndOfPlainJsonText(text_, at_ + 1);
+    return Take('"') || RestOfEscapedString();
+  }
+
+  bool RestOfEscapedString() {
+    do {
+      if (!Take('\\')) {
         return Expected("a closing quote before the line break or control character");
+      }
       if (!Escape()) return false;
-    }
+      at_ = EndOfPlainJsonText(text_, at_);
+    } while (!Take('"'));
+    return true;
   }
 
   bool Escape() {

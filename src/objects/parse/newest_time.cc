@@ -1,7 +1,6 @@
 #include "objects/parse/newest_time.h"
 
 #include <algorithm>
-#include <array>
 #include <string_view>
 
 #include "objects/parse/reducer.h"
@@ -11,16 +10,15 @@ namespace kverdict::kube {
 namespace {
 
 // Not `deletionTimestamp`: a Pod's lies ahead by its grace period.
-constexpr std::array<std::string_view, 10> kTimeKeys = {
-    "creationTimestamp",  "eventTime",   "lastHeartbeatTime", "lastProbeTime", "lastTimestamp",
-    "lastTransitionTime", "lastUpdated", "lastUpdateTime",    "time",          "timestamp"};
+bool IsTimeKey(std::string_view key) {
+  return key == "creationTimestamp" || key == "eventTime" || key == "lastHeartbeatTime" ||
+         key == "lastProbeTime" || key == "lastTimestamp" || key == "lastTransitionTime" ||
+         key == "lastUpdated" || key == "lastUpdateTime" || key == "time" || key == "timestamp";
+}
 
-constexpr std::array<std::string_view, 5> kKeysAboveTimes = {"conditions", "lastOperation",
-                                                             "managedFields", "metadata", "status"};
-
-template <size_t kSize>
-bool IsAmong(const std::array<std::string_view, kSize>& keys, std::string_view key) {
-  return std::find(keys.begin(), keys.end(), key) != keys.end();
+bool IsKeyAboveTimes(std::string_view key) {
+  return key == "conditions" || key == "lastOperation" || key == "managedFields" ||
+         key == "metadata" || key == "status";
 }
 
 }  // namespace
@@ -28,8 +26,8 @@ bool IsAmong(const std::array<std::string_view, kSize>& keys, std::string_view k
 void NewestTime::Observe(simdjson::dom::object object) {
   for (const auto [key, value] : object) {
     if (value.is_string()) {
-      if (IsAmong(kTimeKeys, key)) ObserveText(ToAbsl(value.get_string().value_unsafe()));
-    } else if (!IsAmong(kKeysAboveTimes, key)) {
+      if (IsTimeKey(key)) ObserveText(ToAbsl(value.get_string().value_unsafe()));
+    } else if (!IsKeyAboveTimes(key)) {
       continue;
     } else if (value.is_object()) {
       Observe(value.get_object().value_unsafe());

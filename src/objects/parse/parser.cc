@@ -287,10 +287,17 @@ class DocumentParser {
       ++document_.kindless_objects;
       return;
     }
-    ++document_.counts[{std::string(type.kind), std::string(type.group())}];
+    Count(type);
     newest_.Observe(object);
     if (read == nullptr && type.group().empty()) return;
     Keep(object, type, read != nullptr ? read->fields : kinds_.other_fields());
+  }
+
+  void Count(const TypeMeta& type) {
+    // Assigned, so that its memory serves every object.
+    counted_.first.assign(type.kind.data(), type.kind.size());
+    counted_.second.assign(type.group().data(), type.group().size());
+    ++document_.counts[counted_];
   }
 
   // Whether an object of an incomplete type could be one that a decision needs.
@@ -337,6 +344,7 @@ class DocumentParser {
   uint32_t line_ = 0;                      // Of the value that is being visited.
   bool in_list_ = false;
   bool has_distinct_keys_;
+  KindCounts::key_type counted_;
   Reducer reducer_;
   NewestTime newest_;
   ParsedDocument document_;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "values/sizing/jvm.h"
@@ -16,7 +17,33 @@ namespace {
 using Type = Json::Type;
 using simdjson::dom::element_type;
 
-bool KeyBefore(const Json& a, const Json& b) { return a.key() < b.key(); }
+bool KeyBefore(const Json& a, const Json& b) {
+  // Most keys differ at once, which spares a call.
+  if (!a.key().empty() && !b.key().empty() && a.key().front() != b.key().front()) {
+    return static_cast<unsigned char>(a.key().front()) <
+           static_cast<unsigned char>(b.key().front());
+  }
+  return a.key() < b.key();
+}
+
+// The members by key, each key once. Of a repeated key the last counts, as in Kubernetes.
+absl::Span<Json> SortMembers(absl::Span<Json> members) {
+  constexpr size_t kFew = 16;
+  const auto out_of_order = [](const Json& a, const Json& b) { return !KeyBefore(a, b); };
+  if (std::ranges::adjacent_find(members, out_of_order) == members.end()) return members;
+  if (members.size() > kFew) {
+    std::ranges::stable_sort(members, KeyBefore);
+  } else {
+    for (size_t sorted = 1; sorted < members.size(); ++sorted) {
+      for (size_t i = sorted; i > 0 && KeyBefore(members[i], members[i - 1]); --i) {
+        std::swap(members[i], members[i - 1]);
+      }
+    }
+  }
+  const auto kept = std::unique(members.rbegin(), members.rend(),
+                                [](const Json& a, const Json& b) { return a.key() == b.key(); });
+  return members.last(static_cast<size_t>(kept - members.rbegin()));
+}
 
 }  // namespace
 
@@ -142,15 +169,7 @@ Json Reducer::HeapFlagsIn(simdjson::dom::element word, const HeapFlags& flags) {
 
 Json Reducer::Pop(Type type, size_t first, const FieldSet* declared) {
   absl::Span<Json> children = absl::MakeSpan(stack_).subspan(first);
-  if (type == Type::kObject) {
-    if (!std::is_sorted(children.begin(), children.end(), KeyBefore)) {
-      std::stable_sort(children.begin(), children.end(), KeyBefore);
-    }
-    // Of a repeated key the last counts, as in Kubernetes.
-    const auto kept = std::unique(children.rbegin(), children.rend(),
-                                  [](const Json& a, const Json& b) { return a.key() == b.key(); });
-    children = children.last(static_cast<size_t>(kept - children.rbegin()));
-  }
+  if (type == Type::kObject) children = SortMembers(children);
   overflowed_ = overflowed_ || children.size() > Json::kMaxSize;
   Json container;
   if (declared == nullptr || declared->whole()) {

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "absl/strings/string_view.h"
+
+namespace kverdict {
+
+// The first quote, backslash or control character at `at` or later, or else the size of `text`.
+// It looks at 16 bytes at a time, as a dump is mostly strings.
+inline size_t EndOfPlainJsonText(absl::string_view text, size_t at) {
+  using Bytes = unsigned char __attribute__((vector_size(16)));
+  for (; at + sizeof(Bytes) <= text.size(); at += sizeof(Bytes)) {
+    Bytes bytes = {};
+    std::memcpy(&bytes, text.data() + at, sizeof bytes);
+    const auto [first, second] =
+        std::bit_cast<std::array<uint64_t, 2>>((bytes < 0x20) | (bytes == '"') | (bytes == '\\'));
+    if ((first | second) == 0) continue;
+    const uint64_t marks = first != 0 ? first : second;
+    const int bits = std::endian::native == std::endian::little ? std::countr_zero(marks)
+                                                                : std::countl_zero(marks);
+    return at + (first != 0 ? 0 : sizeof first) + (static_cast<size_t>(bits) / 8);
+  }
+  while (at < text.size() && static_cast<unsigned char>(text[at]) >= 0x20 && text[at] != '"' &&
+         text[at] != '\\') {
+    ++at;
+  }
+  return at;
+}
+
+}  // namespace kverdict
