@@ -1,7 +1,9 @@
 #include "library/object_table.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "absl/hash/hash.h"
 #include "objects/kinds.h"
 
 namespace kverdict::kube {
@@ -29,10 +31,20 @@ ObjectTable::Identity ObjectTable::IdentityOf(const Object& object) {
   return identity;
 }
 
+std::optional<size_t> ObjectTable::Among(const Positions& positions,
+                                         const Identity& identity) const {
+  for (const size_t position : positions) {
+    if (IdentityOf(objects_[position]) == identity) return position;
+  }
+  return std::nullopt;
+}
+
 std::optional<size_t> ObjectTable::Add(const Object& object) {
   if (HasRealName(object)) {
-    const auto [entry, is_new] = by_identity_.try_emplace(IdentityOf(object), objects_.size());
-    if (!is_new) return entry->second;
+    const Identity identity = IdentityOf(object);
+    Positions& positions = by_identity_[absl::HashOf(identity)];
+    if (const std::optional<size_t> known = Among(positions, identity)) return known;
+    positions.push_back(objects_.size());
     if (IsNode(object.group, object.kind)) nodes_by_name_[object.name].push_back(objects_.size());
   }
   objects_.push_back(object);
@@ -45,8 +57,9 @@ std::vector<size_t> ObjectTable::Find(const ObjectId& id) const {
                        id.name};
   if (node) identity[4] = id.uid;
   if (!node || !id.uid.empty()) {
-    const auto found = by_identity_.find(identity);
-    if (found != by_identity_.end()) return {found->second};
+    const auto found = by_identity_.find(absl::HashOf(identity));
+    const auto known = found == by_identity_.end() ? std::nullopt : Among(found->second, identity);
+    if (known) return {*known};
   }
   const auto named = node ? nodes_by_name_.find(id.name) : nodes_by_name_.end();
   if (named == nodes_by_name_.end()) return {};
@@ -55,11 +68,13 @@ std::vector<size_t> ObjectTable::Find(const ObjectId& id) const {
 
 void ObjectTable::Replace(size_t position, const Object& object) {
   const Identity before = IdentityOf(objects_[position]);
-  objects_[position] = object;
   const Identity after = IdentityOf(object);
+  objects_[position] = object;
   if (before == after) return;
-  by_identity_.erase(before);
-  by_identity_.try_emplace(after, position);
+  Positions& left = by_identity_[absl::HashOf(before)];
+  left.erase(std::remove(left.begin(), left.end(), position), left.end());
+  Positions& joined = by_identity_[absl::HashOf(after)];
+  if (!Among(joined, after)) joined.push_back(position);
 }
 
 size_t ObjectTable::RemoveIf(absl::FunctionRef<bool(const Object&)> unwanted) {
@@ -78,7 +93,7 @@ size_t ObjectTable::RemoveIf(absl::FunctionRef<bool(const Object&)> unwanted) {
 
 size_t ObjectTable::bytes() const {
   return objects_.size() * sizeof(Object) +
-         by_identity_.capacity() * (sizeof(Identity) + sizeof(size_t)) +
+         by_identity_.capacity() * (sizeof(size_t) + sizeof(Positions)) +
          nodes_by_name_.capacity() * (sizeof(absl::string_view) + sizeof(Positions));
 }
 

@@ -42,9 +42,12 @@ class ObjectTable {
   using Positions = absl::InlinedVector<size_t, 1>;
 
   static Identity IdentityOf(const Object& object);
+  std::optional<size_t> Among(const Positions& positions, const Identity& identity) const;
 
   std::deque<Object> objects_;
-  absl::flat_hash_map<Identity, size_t> by_identity_;
+  // By the identity's hash: a table of the identities themselves is three times as large, and
+  // reads all names again whenever it grows.
+  absl::flat_hash_map<size_t, Positions> by_identity_;
   absl::flat_hash_map<absl::string_view, Positions> nodes_by_name_;
 };
 

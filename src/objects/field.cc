@@ -27,6 +27,14 @@ std::string Shown(const Json& json) {
   return absl::StrCat(json.type() == Type::kBool ? "the boolean " : "the number ", json.text());
 }
 
+std::string PathOfMember(const std::string& parent, absl::string_view key) {
+  const size_t start = parent.empty() ? 0 : parent.size() + 1;
+  std::string path(start + key.size(), '.');
+  parent.copy(path.data(), parent.size());
+  key.copy(path.data() + start, key.size());
+  return path;
+}
+
 }  // namespace
 
 Reading::Reading(const Object& object) : object_(object) {
@@ -42,7 +50,7 @@ void Reading::Fail(absl::string_view path, absl::string_view problem) {
 }
 
 Field Field::operator[](absl::string_view key) const {
-  std::string path = absl::StrCat(path_, path_.empty() ? "" : ".", Echo(key));
+  std::string path = PathOfMember(path_, Echo(key));
   const FieldSet* declared = declared_->Member(key);
   if (declared == nullptr) {
     reading_->status_ = absl::InternalError(

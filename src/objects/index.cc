@@ -1,7 +1,9 @@
 #include "objects/index.h"
 
 #include <algorithm>
-#include <tuple>
+#include <string>
+
+#include "absl/strings/str_cat.h"
 
 namespace kverdict::kube {
 namespace {
@@ -16,16 +18,38 @@ Objects EqualRange(Objects sorted, absl::string_view value, Key key) {
   return {range.data(), range.size()};
 }
 
+// By namespace, name and uid. It compares copies of the first two that lie close together, since
+// the objects are spread over far more memory than a cache holds.
+void Sort(std::vector<const Object*>& objects) {
+  struct Entry {
+    absl::string_view namespace_name, name;
+    const Object* object;
+  };
+  std::string names;
+  for (const Object* object : objects) absl::StrAppend(&names, NamespaceOf(object), object->name);
+  std::vector<Entry> entries;
+  entries.reserve(objects.size());
+  absl::string_view rest = names;
+  for (const Object* object : objects) {
+    const size_t split = NamespaceOf(object).size();
+    entries.push_back({rest.substr(0, split), rest.substr(split, object->name.size()), object});
+    rest.remove_prefix(split + object->name.size());
+  }
+  const auto before = [](const Entry& a, const Entry& b) {
+    int order = a.namespace_name.compare(b.namespace_name);
+    if (order == 0) order = a.name.compare(b.name);
+    return order != 0 ? order < 0 : a.object->uid < b.object->uid;
+  };
+  if (std::ranges::is_sorted(entries, before)) return;
+  std::ranges::stable_sort(entries, before);
+  std::ranges::transform(entries, objects.begin(), &Entry::object);
+}
+
 }  // namespace
 
 Index::Index(Objects objects, Doubts doubts) : doubts_(std::move(doubts)) {
   for (const Object* object : objects) by_kind_[{object->group, object->kind}].push_back(object);
-  for (auto& [kind, of_kind] : by_kind_) {
-    std::stable_sort(of_kind.begin(), of_kind.end(), [](const Object* a, const Object* b) {
-      return std::make_tuple(NamespaceOf(a), a->name, a->uid) <
-             std::make_tuple(NamespaceOf(b), b->name, b->uid);
-    });
-  }
+  for (auto& [kind, of_kind] : by_kind_) Sort(of_kind);
 }
 
 Objects Index::All(const Kind& kind) const {

@@ -187,6 +187,8 @@ void JudgeTimeout(const Object& machine, const Timeout& timeout, absl::Duration 
 
 }  // namespace
 
+bool IsRunning(const Object& machine) { return StageOf(machine).rule == &rule::kRunning; }
+
 bool IsInTransit(const Object& machine) {
   const Stage& stage = StageOf(machine);
   return stage.name != "Running" && stage.name != "Unknown" && &stage != &kUnreadable &&

@@ -13,6 +13,9 @@ inline constexpr kube::KindUse kMachines = {{"machine.sapcloud.io", "Machine", "
     status{node, currentStatus{phase, lastUpdateTime, preserveExpiryTime},
            lastOperation{type, state, errorCode, description, lastUpdateTime}})"};
 
+// Such a Machine is in no trouble, and waits for no other.
+bool IsRunning(const kube::Object& machine);
+
 // Whether the Machine takes up the one replacement that its MachineDeployment makes at a time.
 bool IsInTransit(const kube::Object& machine);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "causes/gardener/machine.h"
@@ -28,17 +29,10 @@ constexpr kube::Kind kSeedCluster = {"extensions.gardener.cloud", "Cluster", "cl
 
 class Machines {
  public:
-  explicit Machines(const Scene& scene) : scene_(scene) {
-    for (const Object* machine : scene.index().All(kMachines.kind)) {
-      if (!DeploymentOf(*machine).second.empty() && gardener::IsInTransit(*machine)) {
-        in_transit_.try_emplace(DeploymentOf(*machine), machine);
-      }
-    }
-  }
+  explicit Machines(const Scene& scene) : scene_(scene) {}
 
-  Answer Describe(const Object& machine) const {
-    const auto found = in_transit_.find(DeploymentOf(machine));
-    const Object* other = found == in_transit_.end() ? nullptr : found->second;
+  Answer Describe(const Object& machine) {
+    const Object* other = gardener::IsRunning(machine) ? nullptr : InTransitBeside(machine);
     Answer answer = gardener::Describe(machine, other, scene_.now());
     if (other != nullptr && answer.findings().rbegin()->rule() == rules::gardener::kQueued.id) {
       AddHeldBy(*answer.mutable_findings(), *other,
@@ -53,6 +47,7 @@ class Machines {
     if (!added) return entry->second;
     for (const Object* machine : scene_.index().In(kMachines.kind, namespace_name)) {
       if (Interrupted()) break;
+      if (gardener::IsRunning(*machine)) continue;
       const Answer answer = Describe(*machine);
       const Story story = StoryOf(answer);
       if (story.findings.empty()) continue;
@@ -71,7 +66,22 @@ class Machines {
             TextOf(machine.json["metadata"]["labels"]["name"])};
   }
 
+  // The first Machine of its MachineDeployment that is in transit, or null.
+  const Object* InTransitBeside(const Object& machine) {
+    const Pair deployment = DeploymentOf(machine);
+    if (searched_namespaces_.insert(deployment.first).second) {
+      for (const Object* each : scene_.index().In(kMachines.kind, deployment.first)) {
+        if (!DeploymentOf(*each).second.empty() && gardener::IsInTransit(*each)) {
+          in_transit_.try_emplace(DeploymentOf(*each), each);
+        }
+      }
+    }
+    const auto found = in_transit_.find(deployment);
+    return found == in_transit_.end() ? nullptr : found->second;
+  }
+
   const Scene& scene_;
+  absl::flat_hash_set<absl::string_view> searched_namespaces_;
   absl::flat_hash_map<Pair, const Object*> in_transit_;
   absl::node_hash_map<absl::string_view, Findings> trouble_;
 };

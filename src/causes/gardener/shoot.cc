@@ -67,8 +67,9 @@ void QuoteConditions(const Json& shoot, absl::Time now, Findings& findings) {
   bool keeps_awake = false;
   for (const absl::string_view list : {"constraints", "conditions"}) {
     for (const Json& entry : FirstEntries(shoot["status"][list])) {
+      if (TextOf(entry["status"]) != "False") continue;
       const Condition condition = ReadCondition(entry);
-      if (!condition.is_false() || !IsBad(condition)) continue;
+      if (!IsBad(condition)) continue;
       quotes.push_back(Quote(condition, now));
       const bool about_sleep = condition.type == "HibernationPossible";
       keeps_awake = keeps_awake || (about_sleep && hibernates);

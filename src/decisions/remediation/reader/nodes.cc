@@ -21,6 +21,8 @@ absl::string_view ProviderId(const Object& object) {
   return Known(object.json["spec"]["providerID"].text());
 }
 
+bool IsAnonymous(const Object& node) { return node.name.empty() || IsMasked(node.name); }
+
 template <typename Map>
 typename Map::mapped_type ValueAt(const Map& map, const typename Map::key_type& key) {
   const auto found = map.find(key);
@@ -41,11 +43,10 @@ void NodeMatch::Add(const NodeMatch& other) {
   node = other.node;
 }
 
-NodeDirectory::NodeDirectory(Objects nodes) {
+NodeDirectory::NodeDirectory(Objects nodes) : nodes_(nodes) {
   by_name_.reserve(nodes.size());
   for (const Object* node : nodes) {
-    AddOwner(*node);
-    if (node->name.empty() || IsMasked(node->name)) {
+    if (IsAnonymous(*node)) {
       has_anonymous_node_ = true;
     } else {
       Add(*node);
@@ -53,10 +54,17 @@ NodeDirectory::NodeDirectory(Objects nodes) {
   }
 }
 
-void NodeDirectory::AddOwner(const Object& node) {
-  if (const Text id = ProviderId(node); !id.empty()) {
-    by_provider_.try_emplace(absl::AsciiStrToLower(id), &node);
-  }
+const NodeDirectory::Instances& NodeDirectory::instances() const {
+  if (instances_.has_value()) return *instances_;
+  Instances& built = instances_.emplace();
+  for (const Object* node : nodes_) built.Add(*node);
+  return built;
+}
+
+void NodeDirectory::Instances::Add(const Object& node) {
+  const std::string id = absl::AsciiStrToLower(ProviderId(node));
+  if (!id.empty()) by_provider.try_emplace(id, &node);
+  if (!IsAnonymous(node)) by_name_provider[{node.name, id}].Add({&node});
   const Json& annotations = node.json["metadata"]["annotations"];
   std::pair<Text, Text> machine(annotations[kClusterNamespaceKey].text(),
                                 annotations["cluster.x-k8s.io/machine"].text());
@@ -65,19 +73,19 @@ void NodeDirectory::AddOwner(const Object& node) {
         absl::StrSplit(annotations["machine.openshift.io/machine"].text(), '/');
     machine = parts;
   }
-  if (!machine.second.empty()) by_machine_.try_emplace(machine, &node);
+  if (!machine.second.empty()) by_machine.try_emplace(machine, &node);
 }
 
 void NodeDirectory::Add(const Object& node) {
-  by_name_provider_[{node.name, absl::AsciiStrToLower(ProviderId(node))}].Add({&node});
   Namesakes& namesakes = by_name_[node.name];
   namesakes.all.Add({&node});
 
   Reading reading(node);
   const Field annotations = reading.root()["metadata"]["annotations"];
-  const Text cluster = annotations[kClusterNameKey].String();
+  const Field cluster_field = annotations[kClusterNameKey];
+  const Text cluster = cluster_field.String();
   const Text namespace_name = annotations[kClusterNamespaceKey].String();
-  if (!annotations[kClusterNameKey].present()) {
+  if (!cluster_field.present()) {
     const Text provider_id = Known(reading.root()["spec"]["providerID"].String());
     namesakes.unannotated.Add({&node});
     unannotated_by_name_provider_[{node.name, provider_id}].Add({&node});
@@ -133,9 +141,10 @@ absl::StatusOr<ClusterNodes::Lookup> ClusterNodes::Find(absl::string_view name,
 
 const Object* ClusterNodes::UnlinkedNodeOf(const Object& machine) const {
   const absl::string_view id = ProviderId(machine);
-  if (!id.empty()) return ValueAt(directory_.by_provider_, absl::AsciiStrToLower(id));
-  const Object* node = ValueAt(directory_.by_machine_, {namespace_name_, machine.name});
-  return node != nullptr ? node : ValueAt(directory_.by_machine_, {kNotGiven, machine.name});
+  const NodeDirectory::Instances& instances = directory_.instances();
+  if (!id.empty()) return ValueAt(instances.by_provider, absl::AsciiStrToLower(id));
+  const Object* node = ValueAt(instances.by_machine, {namespace_name_, machine.name});
+  return node != nullptr ? node : ValueAt(instances.by_machine, {kNotGiven, machine.name});
 }
 
 NodeMatch ClusterNodes::Annotated(absl::string_view name) const {
@@ -149,8 +158,9 @@ NodeMatch ClusterNodes::Annotated(absl::string_view name) const {
 NodeMatch ClusterNodes::Claimed(absl::string_view name, absl::string_view provider_id) const {
   if (!has_clusters_) {
     if (provider_id.empty()) return ValueAt(directory_.by_name_, name).all;
-    NodeMatch match = ValueAt(directory_.by_name_provider_, {name, std::string()});
-    match.Add(ValueAt(directory_.by_name_provider_, {name, absl::AsciiStrToLower(provider_id)}));
+    const auto& by_name_provider = directory_.instances().by_name_provider;
+    NodeMatch match = ValueAt(by_name_provider, {name, std::string()});
+    match.Add(ValueAt(by_name_provider, {name, absl::AsciiStrToLower(provider_id)}));
     return match;
   }
   if (provider_id.empty()) return ValueAt(directory_.by_name_, name).unannotated;

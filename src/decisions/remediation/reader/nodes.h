@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -25,7 +26,7 @@ struct NodeMatch {
   void Add(const NodeMatch& other);
 };
 
-// Every Node of a dump.
+// Every Node of a dump. It is for one thread, and `nodes` must outlive it.
 class NodeDirectory {
  public:
   explicit NodeDirectory(Objects nodes);
@@ -44,19 +45,27 @@ class NodeDirectory {
     bool cluster_masked = false;  // The same, when an anonymiser is the cause.
   };
 
-  void Add(const Object& node);
-  void AddOwner(const Object& node);
+  // Only a Machine without a Node, or of a dialect without Clusters, asks for these.
+  struct Instances {
+    void Add(const Object& node);
 
+    // The provider ID is in lower case: Azure's kubelets and Machines differ in that.
+    absl::flat_hash_map<std::pair<Text, std::string>, NodeMatch> by_name_provider;
+    absl::flat_hash_map<std::string, const Object*> by_provider;
+    // By the namespace and name of the Machine that their annotations give.
+    absl::flat_hash_map<std::pair<Text, Text>, const Object*> by_machine;
+  };
+
+  void Add(const Object& node);
+  const Instances& instances() const;
+
+  Objects nodes_;
   // An empty namespace or provider ID stands for a Node that gives none.
   absl::flat_hash_map<Text, Namesakes> by_name_;
   absl::flat_hash_map<std::tuple<Text, Text, Text>, NodeMatch> by_name_cluster_namespace_;
   absl::flat_hash_map<std::pair<Text, Text>, NodeMatch> unannotated_by_name_provider_;
   absl::flat_hash_set<std::pair<Text, Text>> clusters_and_namespaces_;
-  // Of any Node. The provider ID is in lower case: Azure's kubelets and Machines differ in that.
-  absl::flat_hash_map<std::pair<Text, std::string>, NodeMatch> by_name_provider_;
-  absl::flat_hash_map<std::string, const Object*> by_provider_;
-  // By the namespace and name of the Machine that their annotations give.
-  absl::flat_hash_map<std::pair<Text, Text>, const Object*> by_machine_;
+  mutable std::optional<Instances> instances_;
   bool has_anonymous_node_ = false;
 };
 
