@@ -31,7 +31,8 @@ absl::Status WritePatches(const std::string& folder, const v1::DecideObjectsResp
 
 int Run(const ExplainOptions& options, const ClusterOptions* cluster) {
   Inquiry inquiry(options, cluster);
-  v1::DecideObjectsResponse response;
+  // The process ends after this, and freeing a large answer piece by piece takes a twentieth of it.
+  static v1::DecideObjectsResponse& response = *new v1::DecideObjectsResponse;
   absl::Status status = inquiry.CheckFlags();
   if (status.ok()) status = GatherAndDecide(inquiry, response);
   if (status.ok()) status = inquiry.Print(response);

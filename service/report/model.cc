@@ -1,6 +1,9 @@
 #include "report/model.h"
 
 #include <algorithm>
+#include <array>
+#include <deque>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -53,9 +56,8 @@ Standing StandingOf(const Row& row) {
   return std::ranges::all_of(row.summary.notes, IsQuiet) ? kUnremarkable : kRemarkedOn;
 }
 
-std::string Tally(const decisions::Descriptor& decision, const std::vector<Row>& rows) {
-  const auto unanswered = std::ranges::count(rows, kUnanswered, StandingOf);
-  const auto problems = std::ranges::count(rows, kToLookAt, StandingOf);
+std::string Tally(const decisions::Descriptor& decision, const std::vector<Row>& rows,
+                  ptrdiff_t unanswered, ptrdiff_t problems) {
   const auto unjudged = std::ranges::count_if(rows, [&decision](const Row& row) {
     return !row.result->has_error() &&
            decision.OutcomeOf(decision.AnswerIn(*row.result)) == "unjudged";
@@ -69,33 +71,48 @@ std::string Tally(const decisions::Descriptor& decision, const std::vector<Row>&
   return absl::StrJoin(parts, ", ");
 }
 
+Row NamedRowOf(const decisions::Descriptor& decision, const v1::DecisionResult& result,
+               bool shows_namespace, const Circumstances& circumstances) {
+  Row row = RowOf(decision, result, circumstances.verbose);
+  const v1::Subject& subject = result.subject();
+  const bool qualified = shows_namespace && !subject.namespace_().empty();
+  const bool among_machines = result.has_machine_phase() && subject.kind() != "Machine";
+  const bool kinded = decision.traits().shows_kinds || among_machines;
+  if (qualified) absl::StrAppend(&row.name, subject.namespace_(), "/");
+  if (kinded) absl::StrAppend(&row.name, subject.kind(), "/");
+  row.name += subject.name();
+  if (circumstances.sources != nullptr) row.source = circumstances.sources->SourceOf(subject);
+  return row;
+}
+
 void AddSection(const decisions::Descriptor& decision, Report& report) {
   const decisions::Traits& traits = decision.traits();
-  Section section = {.decision = &traits};
-  std::set<absl::string_view> namespaces;
+  std::vector<const v1::DecisionResult*> results;
   for (const v1::DecisionResult& result : report.response->results()) {
-    if (result.decision() != traits.decision) continue;
-    section.rows.push_back(RowOf(decision, result, report.circumstances->verbose));
-    namespaces.insert(result.subject().namespace_());
+    if (result.decision() == traits.decision) results.push_back(&result);
   }
-  if (section.rows.empty()) return;
+  if (results.empty()) return;
 
-  section.shows_namespaces = namespaces.size() > 1;
-  for (Row& row : section.rows) {
-    const v1::Subject& subject = row.result->subject();
-    if (section.shows_namespaces && !subject.namespace_().empty()) {
-      row.name = subject.namespace_() + "/";
-    }
-    const bool among_machines = row.result->has_machine_phase() && subject.kind() != "Machine";
-    if (traits.shows_kinds || among_machines) absl::StrAppend(&row.name, subject.kind(), "/");
-    row.name += subject.name();
-    const ObjectSet* sources = report.circumstances->sources;
-    if (sources != nullptr) row.source = sources->SourceOf(subject);
+  const std::string& first_namespace = results.front()->subject().namespace_();
+  Section section = {.decision = &traits};
+  section.shows_namespaces = std::ranges::any_of(results, [&](const v1::DecisionResult* result) {
+    return result->subject().namespace_() != first_namespace;
+  });
+  std::array<std::deque<Row>, kUnremarkable + 1> by_standing;
+  for (const v1::DecisionResult* result : results) {
+    Row row = NamedRowOf(decision, *result, section.shows_namespaces, *report.circumstances);
+    const Standing standing = StandingOf(row);
+    by_standing[standing].push_back(std::move(row));
   }
-  std::ranges::stable_sort(section.rows, {}, StandingOf);
-  const absl::string_view only = section.shows_namespaces ? "" : *namespaces.begin();
-  section.title = absl::StrCat(traits.title, only.empty() ? "" : " in ", only);
-  section.tally = Tally(decision, section.rows);
+  const auto unanswered = std::ssize(by_standing[kUnanswered]);
+  const auto problems = std::ssize(by_standing[kToLookAt]);
+  section.rows.reserve(results.size());
+  for (std::deque<Row>& rows : by_standing) {
+    std::ranges::move(rows, std::back_inserter(section.rows));
+  }
+  const bool names_namespace = !section.shows_namespaces && !first_namespace.empty();
+  section.title = absl::StrCat(traits.title, names_namespace ? " in " + first_namespace : "");
+  section.tally = Tally(decision, section.rows, unanswered, problems);
   report.sections.push_back(std::move(section));
 }
 

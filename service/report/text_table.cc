@@ -28,7 +28,24 @@ absl::string_view NameHeading(const Section& section) {
   return section.shows_namespaces ? "NAMESPACE/NAME" : "NAME";
 }
 
-size_t PrintedWidth(absl::string_view text) { return std::max<size_t>(1, Width(Printable(text))); }
+// Nearly every cell is, which spares copying it to escape and measure it.
+bool IsPrintableAscii(absl::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+size_t PrintedWidth(absl::string_view text) {
+  return std::max<size_t>(1, IsPrintableAscii(text) ? text.size() : Width(Printable(text)));
+}
+
+// Returns the columns that it takes.
+size_t AppendCell(absl::string_view text, Ink ink, const Terminal& terminal, std::string& out) {
+  if ((ink == Ink::kPlain || !terminal.colour) && IsPrintableAscii(text)) {
+    out.append(text.data(), text.size());
+    return text.size();
+  }
+  out += terminal.Paint(text, ink);
+  return Width(Printable(text));
+}
 
 Layout Fit(const Section& section, size_t room) {
   Layout layout = {{NameHeading(section).size()}};
@@ -57,31 +74,29 @@ Layout Fit(const Section& section, size_t room) {
 }
 
 // `plain` is the ink of the name, and of cells without a tone.
-std::string RenderLine(absl::string_view name, const std::vector<Cell>& cells, Ink plain,
-                       const Layout& layout, const Terminal& terminal) {
+void AppendLine(absl::string_view name, const std::vector<Cell>& cells, Ink plain,
+                const Layout& layout, const Terminal& terminal, std::string& out) {
   const std::array inks = {plain, Ink::kGreen, Ink::kYellow, Ink::kRed};
-  std::string out = terminal.Paint(name, plain);
-  size_t used = Width(Printable(name));
+  size_t used = AppendCell(name, plain, terminal, out);
   if (used > layout.widths[0] && !cells.empty()) {
     out += '\n';
     used = 0;
   }
   for (size_t i = 0; i < cells.size() && i + 1 < layout.widths.size(); ++i) {
     out.append(layout.widths[i] - std::min(used, layout.widths[i]) + layout.gap, ' ');
-    out += terminal.Paint(cells[i].text.empty() ? "-" : cells[i].text,
-                          inks.at(static_cast<size_t>(cells[i].tone)));
-    used = PrintedWidth(cells[i].text);
+    const absl::string_view text = cells[i].text;
+    const Ink ink = inks.at(static_cast<size_t>(cells[i].tone));
+    used = std::max<size_t>(1, AppendCell(text.empty() ? "-" : text, ink, terminal, out));
   }
-  return out + '\n';
+  out += '\n';
 }
 
-std::string RenderRow(const Row& row, const Section& section, const Layout& layout,
-                      const Terminal& terminal) {
-  std::string out;
-  std::string name = row.name.empty() ? "(no name)" : row.name;
+void AppendRow(const Row& row, const Section& section, const Layout& layout,
+               const Terminal& terminal, std::string& out) {
+  absl::string_view name = row.name.empty() ? "(no name)" : absl::string_view(row.name);
   for (const std::vector<Cell>& line : row.summary.lines) {
-    out += RenderLine(name, line, Ink::kPlain, layout, terminal);
-    name.clear();
+    AppendLine(name, line, Ink::kPlain, layout, terminal, out);
+    name = "";
   }
   for (const std::vector<Cell>& line : row.summary.lines) {
     if (line.size() < layout.widths.size() || line.back().text.empty()) continue;
@@ -89,7 +104,6 @@ std::string RenderRow(const Row& row, const Section& section, const Layout& layo
                               Ink::kBold, line.back().text);
   }
   for (const Note& note : row.summary.notes) out += RenderNote(note, kNoteIndent, terminal);
-  return out;
 }
 
 // Whether what is wrong is to be mended in the subject's file.
@@ -115,9 +129,10 @@ std::string RenderTable(const Section& section, bool verbose, const Terminal& te
   for (const absl::string_view heading : section.decision->headings) {
     headings.push_back({absl::AsciiStrToUpper(heading)});
   }
-  std::string out = RenderLine(NameHeading(section), headings, Ink::kBold, layout, terminal);
+  std::string out;
+  AppendLine(NameHeading(section), headings, Ink::kBold, layout, terminal, out);
   for (const Row& row : section.rows) {
-    out += RenderRow(row, section, layout, terminal);
+    AppendRow(row, section, layout, terminal, out);
     if (verbose || BlamesItsFile(row)) out += RenderSource(row, terminal);
     if (!row.summary.notes.empty() && &row != &section.rows.back()) out += '\n';
   }

@@ -55,10 +55,6 @@ absl::string_view Variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-std::vector<std::string> WordsOf(absl::string_view text) {
-  return absl::StrSplit(Printable(text), ' ', absl::SkipEmpty());
-}
-
 // A quoted word stays whole: inside quotes, a backslash and a line break would become part of it.
 std::vector<std::string> ShellWordsOf(absl::string_view command) {
   std::vector<std::string> words(1);
@@ -77,30 +73,38 @@ std::vector<std::string> ShellWordsOf(absl::string_view command) {
 }
 
 // Appends printable `words` to a line that is `column` wide so far.
-void AppendWrapped(const std::vector<std::string>& words, size_t column, size_t indent,
-                   size_t width, absl::string_view line_end, std::string& out) {
+template <typename Words>
+void AppendWrapped(const Words& words, size_t column, size_t indent, size_t width,
+                   absl::string_view line_end, std::string& out) {
   bool line_is_empty = column <= indent && (out.empty() || out.back() == ' ');
-  for (const std::string& word : words) {
-    if (!line_is_empty && column + 1 + Width(word) + line_end.size() > width) {
-      absl::StrAppend(&out, line_end, "\n", std::string(indent, ' '));
+  for (const absl::string_view word : words) {
+    const size_t word_width = Width(word);
+    if (!line_is_empty && column + 1 + word_width + line_end.size() > width) {
+      out.append(line_end.data(), line_end.size()).append(1, '\n').append(indent, ' ');
       column = indent;
       line_is_empty = true;
     }
-    absl::StrAppend(&out, line_is_empty ? "" : " ", word);
-    column += Width(word) + (line_is_empty ? 0 : 1);
+    if (!line_is_empty) out += ' ';
+    out.append(word.data(), word.size());
+    column += word_width + (line_is_empty ? 0 : 1);
     line_is_empty = false;
   }
   out += '\n';
 }
 
+void AppendProse(absl::string_view text, size_t column, size_t indent, size_t width,
+                 std::string& out) {
+  const std::string printable = Printable(text);
+  out.reserve(out.size() + printable.size() + (2 * indent));
+  AppendWrapped(absl::StrSplit(printable, ' ', absl::SkipEmpty()), column, indent,
+                std::min(width, kWidestProse), "", out);
+}
+
 }  // namespace
 
 std::string Printable(absl::string_view text) {
-  std::string out;
-  out.reserve(text.size());
-  while (true) {
-    absl::StrAppend(&out, TakePlain(text));
-    if (text.empty()) return out;
+  std::string out(TakePlain(text));
+  while (!text.empty()) {
     const auto [code, bytes] = TakeCharacter(text);
     if (code == '\n' || code == '\t' || code == '\r') {
       out += code == '\n' ? "\\n" : code == '\t' ? "\\t" : "\\r";
@@ -111,7 +115,9 @@ std::string Printable(absl::string_view text) {
     } else {
       absl::StrAppend(&out, bytes);
     }
+    absl::StrAppend(&out, TakePlain(text));
   }
+  return out;
 }
 
 size_t Width(absl::string_view text) {
@@ -143,18 +149,18 @@ std::string Terminal::Paint(absl::string_view text, Ink ink) const {
 
 std::string Terminal::Paragraph(size_t indent, absl::string_view label, Ink label_ink,
                                 absl::string_view text) const {
-  if (!label.empty() && indent + Width(Printable(label)) > width) {
+  const size_t column = indent + Width(Printable(label));
+  if (!label.empty() && column > width) {
     return Paragraph(indent, "", label_ink, absl::StrCat(label, " ", text));
   }
   std::string out = absl::StrCat(std::string(indent, ' '), Paint(label, label_ink));
-  AppendWrapped(WordsOf(text), indent + Width(Printable(label)), indent + kHangingIndent,
-                std::min(width, kWidestProse), "", out);
+  AppendProse(text, column, indent + kHangingIndent, width, out);
   return out;
 }
 
 std::string Terminal::Paragraph(size_t indent, absl::string_view text) const {
   std::string out(indent, ' ');
-  AppendWrapped(WordsOf(text), indent, indent, std::min(width, kWidestProse), "", out);
+  AppendProse(text, indent, indent, width, out);
   return out;
 }
 
