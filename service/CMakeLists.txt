@@ -20,7 +20,7 @@ add_library(kverdict_stubs STATIC ${stub_sources})
 target_link_libraries(kverdict_stubs PUBLIC kverdict_messages gRPC::grpc++)
 kverdict_reuse_headers(kverdict_stubs kverdict_grpc_headers)
 
-foreach(part base codec telemetry tls engine grpc serve)
+foreach(part base codec telemetry tls engine grpc http serve)
   add_subdirectory(${part})
 endforeach()
 
@@ -40,8 +40,13 @@ add_custom_command(OUTPUT ${page_assets}
   DEPENDS report/html/page.xsl report/html/page.css report/html/page.js
           ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 target_sources(kverdict_report PRIVATE ${page_assets})
-kverdict_layer(cli PATHS cli HEADERS kverdict_grpc_headers
-  PUBLIC kverdict_decide kverdict_input kverdict_live kverdict_report kverdict_stubs
+# What `explain` shares with POST /v1/explain: the names that users type, and the choice of a time.
+set(question cli/evaluation_time.h cli/evaluation_time.cc cli/evidence.h cli/names.h cli/names.cc)
+kverdict_layer(question PATHS ${question} PUBLIC kverdict_live)
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*)
+list(REMOVE_ITEM commands ${question})
+kverdict_layer(cli PATHS ${commands} HEADERS kverdict_grpc_headers
+  PUBLIC kverdict_question kverdict_decide kverdict_input kverdict_live kverdict_report kverdict_stubs
   PRIVATE kverdict_codec simdjson::simdjson)
 kverdict_layer(grammar PATHS grammar PUBLIC kverdict_terminal CLI11::CLI11)
 

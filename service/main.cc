@@ -163,7 +163,8 @@ void AddClusterFlags(CLI::App& app, Invocation& given) {
 }
 
 void AddServe(CLI::App& app, server::ServeOptions& options) {
-  CLI::App& command = *app.add_subcommand("serve", "Answer over gRPC until SIGTERM or SIGINT");
+  CLI::App& command =
+      *app.add_subcommand("serve", "Answer over gRPC and HTTP until SIGTERM or SIGINT");
   server::AddServeFlags(command, options);
   command.footer(
       "Example:\n"

@@ -16,6 +16,10 @@ class Address {
   static absl::StatusOr<Address> Parse(absl::string_view text);
 
   bool is_unix() const { return !path_.empty(); }
+  const std::string& path() const { return path_; }
+  const std::string& ip() const { return ip_; }
+  int port() const { return port_; }
+
   // Whether only this machine can connect.
   bool is_local() const;
 

@@ -63,7 +63,8 @@ absl::Status UnaryCall::Respond(const google::protobuf::Message& response) {
   const int64_t kept = admission.is_large() ? request_.size() : 0;
   KVERDICT_RETURN_IF_ERROR(admission.Hold(kept + bytes));
   reply_.Add(response, size);
-  return absl::OkStatus();
+  // JSON is longer than the wire form.
+  return reply_.size() > bytes ? admission.Hold(kept + reply_.size()) : absl::OkStatus();
 }
 
 }  // namespace kverdict::server

@@ -1,3 +1,3 @@
 # `kverdict serve`: its flags, and the parts put together, started and stopped.
 kverdict_layer(serve PATHS serve HEADERS kverdict_grpc_headers
-  PUBLIC kverdict_engine kverdict_tls PRIVATE kverdict_grpc CLI11::CLI11)
+  PUBLIC kverdict_engine kverdict_tls PRIVATE kverdict_grpc kverdict_http CLI11::CLI11)

@@ -121,6 +121,8 @@ class FlagGroup {
 void AddListeners(FlagGroup flags, ServeOptions& options) {
   flags.Text("--listen", "ADDR", options.listen,
              "gRPC address: HOST:PORT or unix:PATH. Port 0 picks a free one");
+  flags.Text("--http-listen", "ADDR", options.http_listen,
+             "Also answer JSON and protobuf over HTTP here, with the same TLS and limits");
   flags.Text("--metrics-listen", "ADDR", options.metrics_listen, "HTTP address of /metrics");
   flags.Text("--health-listen", "ADDR", options.health_listen,
              "Also serve gRPC health, and nothing else, in plaintext here");
@@ -151,6 +153,10 @@ void AddLimits(FlagGroup flags, ServeOptions& options) {
   flags.Count("--workers", options.limits.workers, 256, "Threads that decide large calls");
   flags.Time("--idle-timeout", options.limits.idle_timeout, absl::Milliseconds(100),
              "End a call whose client sends or reads no message for this long");
+  flags.Count("--http-max-connections", options.http_max_connections, kMillion,
+              "Most connections to --http-listen; further ones wait");
+  flags.Time("--http-request-timeout", options.http_request_timeout, absl::Milliseconds(100),
+             "End a request to --http-listen that takes this long in all");
 }
 
 void AddLifecycle(FlagGroup flags, ServeOptions& options) {

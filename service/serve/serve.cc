@@ -3,13 +3,16 @@
 #include <fcntl.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/version_info.h>
+#include <sched.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <memory>
 #include <optional>
 #include <system_error>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
@@ -21,8 +24,11 @@
 #include "grpc/library_calls.h"
 #include "grpc/listener.h"
 #include "grpc/tls_provider.h"
+#include "http/api_routes.h"
+#include "http/metrics_routes.h"
+#include "http/wire/server.h"
 #include "telemetry/log.h"
-#include "telemetry/metrics_endpoint.h"
+#include "tls/server_context.h"
 #include "tls/tls_files.h"
 #include "values/errors.h"
 #include "values/text.h"
@@ -86,6 +92,20 @@ absl::Status ListenOn(const char* flag, const std::string& text,
   return InvalidField(flag, absl::StrCat("cannot listen on ", Echo(text), ": ", status.message()));
 }
 
+// Scrapes are few and short, and their thread is their own, so that no load on a call's port can
+// hide from the metrics.
+constexpr http::ServerOptions kMetricsServer = {.threads = 1,
+                                                .max_connections = 128,
+                                                .idle_timeout = absl::Seconds(10),
+                                                .request_timeout = absl::Minutes(1)};
+
+// One for each core. A container may see many more of those than it may use.
+int HttpThreads() {
+  cpu_set_t cores = {};
+  sched_getaffinity(0, sizeof(cores), &cores);
+  return std::clamp(CPU_COUNT(&cores), 1, 8);
+}
+
 // The parts of a running server. Each uses only those above it, and is destroyed before them.
 class Server {
  public:
@@ -102,10 +122,14 @@ class Server {
 
     listener_.ReportNotServing();
     probe_listener_.ReportNotServing();
+    if (http_routes_) http_routes_->ReportNotServing();
+    if (http_server_) http_server_->SendClientsAway();
     log_.Write(JsonLine("info", "draining").Number("calls_in_flight", CallsInFlight()));
     signals.WaitUntil(absl::Now() + options_.drain_delay, on_hang_up);
     ExitAnywayAfter(options_.drain_timeout + kExitGrace);
+    if (http_server_) http_server_->StartDrain(options_.drain_timeout);
     listener_.Drain(options_.drain_timeout, [this] { return CallsInFlight() > 0; });
+    http_server_.reset();
     log_.Write(JsonLine("info", "stopped"));
     return 0;
   }
@@ -114,27 +138,60 @@ class Server {
   absl::Status Start() {
     KVERDICT_RETURN_IF_ERROR(CheckSecurityFlags(options_));
     KVERDICT_RETURN_IF_ERROR(OpenDecisionLog());
-    service_ = MakeDecisionService(engine_.emplace(options_.limits, metrics_, decision_log_));
-    const bool has_tls = !options_.tls.cert.empty();
-    if (has_tls) KVERDICT_RETURN_IF_ERROR(tls_files_.Start());
-    const auto credentials = has_tls
+    const Engine& engine = engine_.emplace(options_.limits, metrics_, decision_log_);
+    service_ = MakeDecisionService(engine);
+    if (has_tls()) KVERDICT_RETURN_IF_ERROR(tls_files_.Start());
+    const auto credentials = has_tls()
                                  ? tls_provider_.MakeCredentials(!options_.tls.client_ca.empty())
                                  : grpc::InsecureServerCredentials();
 
-    KVERDICT_RETURN_IF_ERROR(ListenOn(
-        "--metrics-listen", options_.metrics_listen,
-        [&](const Address& address) { return metrics_endpoint_.Start(address, metrics_); }));
+    KVERDICT_RETURN_IF_ERROR(
+        ListenOn("--metrics-listen", options_.metrics_listen, [&](const Address& address) {
+          if (address.is_unix()) return absl::InvalidArgumentError("expected HOST:PORT");
+          return metrics_server_.Start(address);
+        }));
     KVERDICT_RETURN_IF_ERROR(ListenOn("--listen", options_.listen, [&](const Address& address) {
-      if (!has_tls && !options_.insecure && !address.is_local()) {
-        return absl::InvalidArgumentError(
-            "plaintext beyond loopback; give --tls-cert and --tls-key, or --insecure");
-      }
+      KVERDICT_RETURN_IF_ERROR(CheckPlaintext(address));
       return listener_.Start(address, credentials, *service_);
     }));
+    if (!options_.http_listen.empty()) {
+      KVERDICT_RETURN_IF_ERROR(
+          ListenOn("--http-listen", options_.http_listen,
+                   [&](const Address& address) { return StartHttp(address, engine); }));
+    }
     if (options_.health_listen.empty()) return absl::OkStatus();
     return ListenOn("--health-listen", options_.health_listen, [&](const Address& address) {
       return probe_listener_.StartForProbes(address);
     });
+  }
+
+  bool has_tls() const { return !options_.tls.cert.empty(); }
+
+  absl::Status CheckPlaintext(const Address& address) const {
+    if (has_tls() || options_.insecure || address.is_local()) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        "plaintext beyond loopback; give --tls-cert and --tls-key, or --insecure");
+  }
+
+  absl::Status StartHttp(const Address& address, const Engine& engine) {
+    KVERDICT_RETURN_IF_ERROR(CheckPlaintext(address));
+    const http::ServerOptions options = {.threads = HttpThreads(),
+                                         .max_connections = options_.http_max_connections,
+                                         .idle_timeout = options_.limits.idle_timeout,
+                                         .request_timeout = options_.http_request_timeout,
+                                         .max_connection_age = options_.max_connection_age,
+                                         .tls = has_tls() ? &http_tls_ : nullptr,
+                                         .metrics = &metrics_};
+    http::Exposure exposure = http::Exposure::kOutOfPagesReach;
+    if (!has_tls() && !address.is_unix()) {
+      exposure = address.is_local() ? http::Exposure::kLoopback : http::Exposure::kNetwork;
+    }
+    return http_server_.emplace(options, http_routes_.emplace(engine, exposure)).Start(address);
+  }
+
+  std::vector<TlsUser*> TlsUsers() {
+    if (options_.http_listen.empty()) return {&tls_provider_};
+    return {&tls_provider_, &http_tls_};
   }
 
   absl::Status OpenDecisionLog() {
@@ -187,7 +244,8 @@ class Server {
     const char* tls = options_.tls.client_ca.empty() ? "tls" : "mtls";
     log_.Write(JsonLine("info", "serving")
                    .Text("listen", listener_.address())
-                   .Text("metrics_listen", metrics_endpoint_.address())
+                   .Text("http_listen", http_server_ ? http_server_->address() : "")
+                   .Text("metrics_listen", metrics_server_.address())
                    .Text("health_listen", probe_listener_.address())
                    .Text("security", options_.tls.cert.empty() ? "plaintext" : tls)
                    .Text("version", service::Version())
@@ -209,15 +267,19 @@ class Server {
   std::optional<LogQueue> decision_file_;
   LogQueue* decision_log_ = nullptr;  // Null: off.
   std::optional<Ticker> exit_timer_;
-  MetricsEndpoint metrics_endpoint_;
+  http::MetricsRoutes metrics_routes_{metrics_};
+  http::Server metrics_server_{kMetricsServer, metrics_routes_};
   TlsProvider tls_provider_;
-  TlsFiles tls_files_{options_.tls, tls_provider_, metrics_, log_};
+  ServerContext http_tls_{!options_.tls.client_ca.empty()};
+  TlsFiles tls_files_{options_.tls, TlsUsers(), metrics_, log_};
   std::optional<Engine> engine_;
   std::unique_ptr<grpc::Service> service_;
   const ListenerOptions listener_options_ = {options_.limits.max_message_bytes,
                                              options_.max_connection_age};
   Listener listener_{listener_options_, metrics_};
   Listener probe_listener_{listener_options_, metrics_};
+  std::optional<http::ApiRoutes> http_routes_;
+  std::optional<http::Server> http_server_;
 };
 
 }  // namespace

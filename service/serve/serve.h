@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "absl/time/time.h"
@@ -13,11 +14,14 @@ struct ServeOptions {
   std::string listen = "127.0.0.1:50051";
   std::string metrics_listen = "127.0.0.1:9464";
   std::string health_listen;  // Empty: no separate listener for probes.
+  std::string http_listen;    // Empty: no calls over HTTP.
 
   TlsOptions tls;
   bool insecure = false;
 
   LimitOptions limits;
+  int64_t http_max_connections = 1000;
+  absl::Duration http_request_timeout = absl::Minutes(2);
 
   absl::Duration drain_delay = absl::ZeroDuration();
   absl::Duration drain_timeout = absl::Seconds(20);

@@ -18,12 +18,13 @@ enum class Limit : uint8_t {
   kLargeCalls,
   kBytesInFlight,
   kIdleTimeout,
+  kHttpRequestTimeout,
 };
 
 // The flag of each Limit, in the same order.
 inline constexpr std::array kLimitNames = {
     "max-message-bytes", "max-batch-items",     "max-dump-bytes", "max-calls",
-    "max-large-calls",   "max-bytes-in-flight", "idle-timeout",
+    "max-large-calls",   "max-bytes-in-flight", "idle-timeout",   "http-request-timeout",
 };
 
 // The series of the limits. Safe from any thread.

@@ -18,6 +18,7 @@
 #include "absl/container/node_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "telemetry/http_metrics.h"
 #include "telemetry/limit_metrics.h"
 #include "telemetry/outcome.h"
 
@@ -64,6 +65,7 @@ class Metrics {
 
   const std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
   const LimitMetrics limits{*registry};
+  const HttpMetrics http{*registry};
   prometheus::Counter& log_lines_dropped;
   prometheus::Counter& tls_reload_failures;
   prometheus::Gauge& server_certificate_expiry;

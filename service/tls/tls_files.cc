@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
@@ -39,8 +40,9 @@ double UnixSeconds(absl::Time time) { return static_cast<double>(absl::ToUnixSec
 
 }  // namespace
 
-TlsFiles::TlsFiles(const TlsOptions& options, TlsUser& user, Metrics& metrics, Log& log)
-    : options_(options), user_(user), metrics_(metrics), log_(log) {}
+TlsFiles::TlsFiles(const TlsOptions& options, std::vector<TlsUser*> users, Metrics& metrics,
+                   Log& log)
+    : options_(options), users_(std::move(users)), metrics_(metrics), log_(log) {}
 
 absl::Status TlsFiles::Start() {
   const bool verify_clients = !options_.client_ca.empty();
@@ -63,7 +65,7 @@ absl::StatusOr<bool> TlsFiles::LoadKeyPair() {
 
   const absl::StatusOr<absl::Time> expiry = CheckKeyPair(*chain, *key, absl::Now());
   if (!expiry.ok()) return expiry.status();
-  KVERDICT_RETURN_IF_ERROR(user_.SetKeyPair(*chain, *key));
+  for (TlsUser* user : users_) KVERDICT_RETURN_IF_ERROR(user->SetKeyPair(*chain, *key));
   chain_ = *chain;
   key_ = *key;
   metrics_.server_certificate_expiry.Set(UnixSeconds(*expiry));
@@ -77,7 +79,7 @@ absl::StatusOr<bool> TlsFiles::LoadClientCa() {
 
   const absl::StatusOr<absl::Time> expiry = CheckCaBundle(*bundle, absl::Now());
   if (!expiry.ok()) return expiry.status();
-  KVERDICT_RETURN_IF_ERROR(user_.SetClientCa(*bundle));
+  for (TlsUser* user : users_) KVERDICT_RETURN_IF_ERROR(user->SetClientCa(*bundle));
   client_ca_ = *bundle;
   metrics_.client_ca_expiry.Set(UnixSeconds(*expiry));
   return true;

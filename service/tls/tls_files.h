@@ -27,7 +27,7 @@ class TlsUser {
 // CA bundle are reloaded apart, so that a fault in one does not hold back the other.
 class TlsFiles {
  public:
-  TlsFiles(const TlsOptions& options, TlsUser& user, Metrics& metrics, Log& log);
+  TlsFiles(const TlsOptions& options, std::vector<TlsUser*> users, Metrics& metrics, Log& log);
 
   // Loads the files, which must be good, and from then on looks at them once a second.
   absl::Status Start();
@@ -46,7 +46,7 @@ class TlsFiles {
   void Reload(Source& source);
 
   const TlsOptions& options_;
-  TlsUser& user_;
+  const std::vector<TlsUser*> users_;
   Metrics& metrics_;
   Log& log_;
   std::optional<std::string> chain_, key_, client_ca_;  // In use.
