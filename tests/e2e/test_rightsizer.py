@@ -1,17 +1,17 @@
-"""The example right-sizer, run as its users run it."""
+"""The example right-sizer, run as its users run it, with the rights of its manifest."""
 
 import os
-import runpy
 import subprocess
 import sys
+import time
 
 import pytest
-from kubernetes import config, dynamic
 
-import crds
+import certificates
 import workloads
+from api_proxy import RIGHTSIZER_RBAC, ApiProxy, grant, refusal
 from kube import JSON_PATCH, manifest
-from processes import Process, free_ports, run
+from processes import Process, free_ports
 from support.binary import ROOT
 from support.server import Server
 
@@ -41,19 +41,34 @@ def command(namespace, address, *flags):
     return [sys.executable, EXAMPLE, "--namespace", namespace, "--server", address, *flags]
 
 
-def environment(kubeconfig, directory):
-    # The dynamic client keeps a discovery cache in the temporary directory.
-    return {**os.environ, "KUBECONFIG": str(kubeconfig), "TMPDIR": str(directory)}
+@pytest.fixture
+def api(cluster, namespace, tmp_path):
+    with ApiProxy(cluster, grant(cluster, RIGHTSIZER_RBAC, namespace), tmp_path) as proxy:
+        yield proxy
 
 
 @pytest.fixture
-def one_pass(cluster, namespace, server, tmp_path):
-    return lambda kubeconfig=cluster.kubeconfig: subprocess.run(
-        command(namespace, server.address, "--once"),
-        env=environment(kubeconfig, tmp_path),
+def environment(api):
+    return {**os.environ, "KUBECONFIG": str(api.kubeconfig)}
+
+
+@pytest.fixture
+def one_pass(namespace, server, environment):
+    return lambda *flags, address=server.address: subprocess.run(
+        command(namespace, address, "--once", *flags),
+        env=environment,
         capture_output=True,
         text=True,
         timeout=120,
+    )
+
+
+@pytest.fixture
+def start(namespace, environment, tmp_path):
+    return lambda address, *flags: Process(
+        command(namespace, address, "--retry", "0.05", *flags),
+        tmp_path / "rightsizer.log",
+        env=environment,
     )
 
 
@@ -74,7 +89,7 @@ def test_applies_patches_and_records_each_restriction_once(
             (target["metadata"]["uid"], "system.limit-range") for target in targets
         )
         assert all("512Mi" in event["message"] for event in events)
-    assert "applied" not in done.stderr
+    assert "patch-workload" not in done.stderr
 
 
 @pytest.mark.parametrize("source", ["Recommendation", "VerticalPodAutoscaler"])
@@ -125,99 +140,59 @@ def test_advice_is_not_applied(cluster, namespace, create_workload, one_pass):
     }
 
 
-@pytest.mark.parametrize("kind", ["Deployment", "Rollout"])
-def test_a_workload_that_changed_since_it_was_judged_is_left_alone(
-    cluster, namespace, create_workload, verdicts, tmp_path, kind
+def test_a_dry_run_logs_the_patch_and_only_reads(api, create_workload, one_pass):
+    create_workload()
+    done = one_pass("--dry-run")
+    assert (done.returncode, api.writes()) == (0, [])
+    assert "(dry run) patch-workload Deployment" in done.stderr
+
+
+def test_only_a_workload_that_changed_is_tried_again(
+    cluster, namespace, api, create_workload, server, start
 ):
-    web = create_workload(kind)
-
-    class Overtaken(runpy.run_path(str(EXAMPLE))["RightSizer"]):
-        def read(self):
-            objects = super().read()
-            cluster.patch(web, {"spec": {"replicas": 50}})
-            return objects
-
-    api = config.new_client_from_config(str(cluster.kubeconfig))
-    sizer = Overtaken(dynamic.DynamicClient(api, str(tmp_path / "cache")), verdicts, namespace)
-    assert not sizer.reconcile()
-    assert resources(cluster, web) == BEFORE
-    # The same patch again changes nothing, so this pass is not overtaken.
-    assert sizer.reconcile()
-    assert resources(cluster, web) == AFTER
-
-
-def test_a_vpa_is_enough_on_a_cluster_without_the_other_kinds(start_cluster, server, tmp_path):
-    served = ("VerticalPodAutoscaler", "ClusterAutomationConfig")
-    cluster = start_cluster([crd for crd in crds.ALL if crd["spec"]["names"]["kind"] in served])
-    namespace = cluster.new_namespace()
-    pod_spec = {"containers": [workloads.container("app", **BEFORE)]}
-    web = cluster.create(workloads.workload("Deployment", "web", namespace, pod_spec))
-    cluster.create(workloads.automate_everything())
-    target = {"containerName": "app", "target": {"cpu": "250m"}}
-    vpa = manifest(
-        "autoscaling.k8s.io/v1",
-        "VerticalPodAutoscaler",
-        "web",
-        namespace,
-        spec={
-            "targetRef": {"kind": "Deployment", "name": "web"},
-            "updatePolicy": {"updateMode": "Off"},
-        },
-        status={"recommendation": {"containerRecommendations": [target]}},
-    )
-    cluster.create(vpa)
-    run(
-        *command(namespace, server.address, "--once"), env=environment(cluster.kubeconfig, tmp_path)
-    )
-    assert resources(cluster, web) == AFTER
-
-
-def test_changes_nothing_when_it_may_not_read_a_kind(cluster, create_workload, one_pass):
     web = create_workload()
-    rbac = "rbac.authorization.k8s.io"
-    all_but_limit_ranges = [
-        {
-            "apiGroups": [""],
-            "resources": ["events", "nodes", "pods", "resourcequotas"],
-            "verbs": ["*"],
-        },
-        {
-            "apiGroups": [
-                *("apps", "argoproj.io", "autoscaling", "autoscaling.k8s.io", "batch"),
-                *("kverdict.dev", "metrics.k8s.io", "perfectscale.io"),
-            ],
-            "resources": ["*"],
-            "verbs": ["*"],
-        },
-    ]
-    cluster.create(manifest(f"{rbac}/v1", "ClusterRole", "sizer", rules=all_but_limit_ranges))
-    cluster.create(
-        manifest(
-            f"{rbac}/v1",
-            "ClusterRoleBinding",
-            "sizer",
-            roleRef={"apiGroup": rbac, "kind": "ClusterRole", "name": "sizer"},
-            subjects=[{"apiGroup": rbac, "kind": "User", "name": "limited"}],
-        )
-    )
-    done = one_pass(cluster.limited_kubeconfig)
-    assert done.returncode == 1
-    assert "limitranges is forbidden" in done.stderr
-    assert cluster.get(web) == web
+    left_over = manifest("apps/v1", "Deployment", "gone", namespace)
+    cluster.create(workloads.vpa(left_over, {"app": {"cpu": "1"}}))
+    api.before("^PATCH .*/deployments/", lambda: cluster.patch(web, {"spec": {"replicas": 2}}))
+    with start(server.address) as sizer:
+        sizer.wait_until(lambda: "record-event" in sizer.log, "the second attempt")
+        assert resources(cluster, web) == AFTER
+        time.sleep(0.5)  # Several more attempts would fit in.
+        assert len(api.lists("deployments")) == 2
+        assert sizer.log.count("Deployment/gone: ") == 1
 
 
-def test_changes_nothing_until_kverdict_is_reachable(
-    binary, cluster, namespace, create_workload, tmp_path
+@pytest.mark.parametrize(
+    ("path", "code", "reason"),
+    [("/apis/metrics.k8s.io/", 503, "ServiceUnavailable"), ("/limitranges", 403, "Forbidden")],
+)
+def test_patches_nothing_until_every_kind_can_be_read(
+    cluster, api, create_workload, server, start, path, code, reason
 ):
+    web = create_workload()
+    api.before(path, lambda: refusal(code, reason), times=100)
+    with start(server.address) as sizer:
+        sizer.wait_until(lambda: sizer.log.count(reason) >= 2, "two passes in doubt")
+        assert cluster.get(web) == web
+        api.forget_hooks()
+        sizer.wait_until(lambda: resources(cluster, web) == AFTER, "the patch")
+
+
+def test_changes_nothing_until_kverdict_is_reachable(binary, cluster, api, create_workload, start):
     web = create_workload()
     address = f"127.0.0.1:{free_ports(1)[0]}"
-    with Process(
-        command(namespace, address, "--retry", "0.1"),
-        tmp_path / "rightsizer.log",
-        env=environment(cluster.kubeconfig, tmp_path),
-    ) as sizer:
+    with start(address) as sizer:
         sizer.wait_until(lambda: "UNAVAILABLE" in sizer.log, "a failed pass")
-        assert cluster.get(web) == web
-        assert cluster.list("v1", "Event", namespace) == []
+        assert api.writes() == []
         with Server(binary, "--listen", address):
             sizer.wait_until(lambda: resources(cluster, web) == AFTER, "the patch")
+
+
+def test_calls_over_mutual_tls(binary, cluster, create_workload, one_pass, tmp_path):
+    web = create_workload()
+    own, client = certificates.issue(tmp_path)
+    given = {"ca": "ca.crt", "cert": "tls.crt", "key": "tls.key"}
+    flags = [f"--tls-{flag}={client / name}" for flag, name in given.items()]
+    with Server(binary, *certificates.server_flags(own)) as server:
+        done = one_pass(*flags, address=server.address)
+    assert (done.returncode, resources(cluster, web)) == (0, AFTER), done.stderr

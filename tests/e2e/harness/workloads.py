@@ -58,6 +58,19 @@ def recommendation(target, containers):
     return manifest("kverdict.dev/v1", "Recommendation", name, namespace, spec=spec)
 
 
+def vpa(target, requests):
+    """Returns a VerticalPodAutoscaler that only recommends. `requests` are by container."""
+    name, namespace = target["metadata"]["name"], target["metadata"]["namespace"]
+    spec = {
+        "targetRef": {"kind": target["kind"], "name": name},
+        "updatePolicy": {"updateMode": "Off"},
+    }
+    wishes = [{"containerName": key, "target": value} for key, value in requests.items()]
+    status = {"recommendation": {"containerRecommendations": wishes}}
+    kind = "autoscaling.k8s.io/v1", "VerticalPodAutoscaler"
+    return manifest(*kind, name, namespace, spec=spec, status=status)
+
+
 def automate_everything(**restrictions):
     """Returns the cluster's configuration, with automation enabled for every kind."""
     enabled = {"operational": {"automationMode": "Enabled"}}
