@@ -14,15 +14,21 @@ v1::Finding& AddFinding(Findings& findings, const Rule& rule, std::string messag
   finding.set_rule(rule.id.data(), rule.id.size());
   finding.set_severity(rule.severity);
   finding.set_message(std::move(message));
-  finding.set_remedy(std::move(remedy));
+  if (!remedy.empty()) finding.set_remedy(std::move(remedy));
   return finding;
 }
 
 v1::Finding& AddFinding(Findings& findings, const Rule& rule, std::string message) {
-  v1::Finding& finding = AddFinding(findings, rule, std::move(message), std::string(rule.remedy));
-  if (!rule.command.empty()) {
-    Suggest(finding, MakeCommand(std::string(rule.command), rule.command_cluster));
+  if (rule.command.empty()) {
+    return AddFinding(findings, rule, std::move(message), std::string(rule.remedy));
   }
+  // What Suggest would make of it, without copying the remedy and the command twice.
+  v1::Finding& finding =
+      AddFinding(findings, rule, std::move(message),
+                 absl::StrCat(absl::StripSuffix(rule.remedy, "."), ": ", rule.command));
+  v1::Command& command = *finding.add_commands();
+  command.set_line(rule.command.data(), rule.command.size());
+  command.set_cluster(rule.command_cluster);
   return finding;
 }
 

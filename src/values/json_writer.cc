@@ -18,7 +18,7 @@ JsonWriter& JsonWriter::Begin(char opener, char closer) {
 JsonWriter& JsonWriter::End() {
   const char closer = closers_.back();
   closers_.pop_back();
-  if (has_entry_) BreakLine();
+  if (has_entry_ && layout_ == Layout::kIndented) BreakLine();
   text_ += closer;
   has_entry_ = true;
   return *this;
@@ -64,11 +64,10 @@ std::string JsonWriter::Take() && {
 void JsonWriter::StartEntry() {
   if (std::exchange(after_key_, false) || closers_.empty()) return;
   if (std::exchange(has_entry_, true)) text_ += ',';
-  BreakLine();
+  if (layout_ == Layout::kIndented) BreakLine();
 }
 
 void JsonWriter::BreakLine() {
-  if (layout_ == Layout::kCompact) return;
   text_ += '\n';
   text_.append(closers_.size(), ' ');
 }

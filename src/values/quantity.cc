@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <optional>
+#include <utility>
 
+#include "absl/base/attributes.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -41,7 +44,6 @@ bool ConsumeSignIsMinus(absl::string_view& text) {
 }
 
 std::optional<Multiplier> ParseSuffix(absl::string_view suffix) {
-  // The first letter and the length tell the suffixes apart, without a call of memcmp for each.
   if (suffix.empty()) return Multiplier{};
   for (size_t i = 0; suffix.size() == 1 && i < kDecimalSuffixes.size(); ++i) {
     if (i == kNoSuffix || suffix[0] != kDecimalSuffixes[i][0]) continue;
@@ -59,24 +61,38 @@ std::optional<Multiplier> ParseSuffix(absl::string_view suffix) {
   return Multiplier{negative ? -exponent : exponent, 0};
 }
 
-// Nearly every quantity is a few digits and a suffix, whose product is exact in 64 bits.
-std::optional<int64_t> SmallProduct(absl::string_view whole, Multiplier multiplier) {
-  constexpr int64_t kMaxDigits = 18;
-  const int64_t zeros = multiplier.power_of_ten;
-  if (zeros < 0 || static_cast<int64_t>(whole.size()) + zeros > kMaxDigits) return std::nullopt;
+// Nearly every quantity is a few digits with no suffix or one of four. Negative for any
+// other, and for one that is too large.
+int64_t UsualCount(absl::string_view text, Scale scale) {
+  constexpr size_t kMaxDigits = 15;
   int64_t count = 0;
-  for (const char digit : whole) count = count * 10 + (digit - '0');
-  for (int64_t i = 0; i < zeros; ++i) count *= 10;
-  if (count > kMaxQuantity >> multiplier.power_of_two) return std::nullopt;
-  return count << multiplier.power_of_two;
+  size_t digits = 0;
+  for (; digits < text.size() && absl::ascii_isdigit(text[digits]); ++digits) {
+    if (digits == kMaxDigits) return -1;
+    count = count * 10 + (text[digits] - '0');
+  }
+  if (digits == 0) return -1;
+  text.remove_prefix(digits);
+  if (scale == Scale::kMilli) {
+    if (text == "m") return count;
+    count *= 1000;
+  }
+  int shift = 0;
+  if (text == "Mi") {
+    shift = 20;
+  } else if (text == "Gi") {
+    shift = 30;
+  } else if (text == "Ki") {
+    shift = 10;
+  } else if (!text.empty()) {
+    return -1;
+  }
+  return count > kMaxQuantity >> shift ? -1 : count << shift;
 }
 
 // ceil(whole.fraction × multiplier), or kMaxQuantity + 1 for anything larger. Long multiplication
 // keeps it exact however many digits there are.
 int64_t RoundUp(absl::string_view whole, absl::string_view fraction, Multiplier multiplier) {
-  if (fraction.empty()) {
-    if (const std::optional<int64_t> count = SmallProduct(whole, multiplier)) return *count;
-  }
   absl::InlinedVector<uint8_t, 48> digits;  // Least significant first.
   uint64_t carry = 0;                       // Stays below 10 × 2^60.
   for (const absl::string_view part : {fraction, whole}) {
@@ -103,20 +119,24 @@ int64_t RoundUp(absl::string_view whole, absl::string_view fraction, Multiplier 
   return std::min(count + (remainder ? 1 : 0), kTooLarge);
 }
 
-std::string WithLargestSuffix(int64_t count, int64_t base,
-                              absl::Span<const absl::string_view> suffixes) {
+template <int64_t kBase>
+std::string WithLargestSuffix(int64_t count, absl::Span<const absl::string_view> suffixes) {
   size_t suffix = 0;
-  for (; count % base == 0 && suffix + 1 < suffixes.size(); ++suffix) count /= base;
-  return absl::StrCat(count, suffixes[suffix]);
+  for (; count % kBase == 0 && suffix + 1 < suffixes.size(); ++suffix) count /= kBase;
+  constexpr size_t kMaxNumberBytes = 20;
+  std::array<char, kMaxNumberBytes + 2> text;
+  char* end = std::to_chars(text.data(), text.data() + kMaxNumberBytes, count).ptr;
+  for (const char letter : suffixes[suffix]) *end++ = letter;
+  return {text.data(), end};
 }
 
 absl::Status Refuse(absl::string_view text, absl::string_view problem) {
   return absl::InvalidArgumentError(absl::StrCat(Quoted(text), problem));
 }
 
-}  // namespace
-
-absl::StatusOr<int64_t> ParseQuantity(absl::string_view text, Scale scale, AboveMax above_max) {
+// Not inlined, so that the usual case saves no registers for it.
+ABSL_ATTRIBUTE_NOINLINE absl::StatusOr<int64_t> ParseAny(absl::string_view text, Scale scale,
+                                                         AboveMax above_max) {
   absl::string_view rest = text;
   const bool negative = ConsumeSignIsMinus(rest);
   const absl::string_view whole = ConsumeDigits(rest);
@@ -134,16 +154,25 @@ absl::StatusOr<int64_t> ParseQuantity(absl::string_view text, Scale scale, Above
   return std::min(count, kMaxQuantity);
 }
 
+}  // namespace
+
+absl::StatusOr<int64_t> ParseQuantity(absl::string_view text, Scale scale, AboveMax above_max) {
+  if (const int64_t count = UsualCount(text, scale); count >= 0) return count;
+  return ParseAny(text, scale, above_max);
+}
+
 std::string QuantityText(int64_t count, Scale scale) {
   if (count == 0) return "0";
   const absl::Span<const absl::string_view> decimal_suffixes = kDecimalSuffixes;
   if (scale == Scale::kMilli) {
-    return WithLargestSuffix(count, 1000, decimal_suffixes.subspan(kMilliSuffix));
+    return WithLargestSuffix<1000>(count, decimal_suffixes.subspan(kMilliSuffix));
   }
-  std::string binary = WithLargestSuffix(count, 1024, kBinarySuffixes);
-  if (count % 1000 != 0) return binary;
-  std::string decimal = WithLargestSuffix(count, 1000, decimal_suffixes.subspan(kNoSuffix));
-  return decimal.size() < binary.size() ? decimal : binary;
+  std::string text = WithLargestSuffix<1024>(count, kBinarySuffixes);
+  if (count % 1000 == 0) {
+    std::string decimal = WithLargestSuffix<1000>(count, decimal_suffixes.subspan(kNoSuffix));
+    if (decimal.size() < text.size()) text = std::move(decimal);
+  }
+  return text;
 }
 
 }  // namespace kverdict

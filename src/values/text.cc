@@ -17,6 +17,10 @@ bool ContinuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 
 
 bool IsShellSafe(char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_./:=,@", c); }
 
+bool IsPrintableAscii(absl::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
+}
+
 // The bytes of the control character or line separator that `text` starts with; 0 if it is neither.
 size_t ControlLength(absl::string_view text) {
   if (absl::ascii_iscntrl(text.front())) return 1;
@@ -74,6 +78,7 @@ void AppendJsonString(std::string& out, absl::string_view text) {
 }
 
 std::string OneLine(absl::string_view text) {
+  if (IsPrintableAscii(text)) return std::string(text);
   std::string line;
   while (!text.empty()) {
     const size_t control = ControlLength(text);
@@ -86,7 +91,7 @@ std::string OneLine(absl::string_view text) {
 
 std::string ShellWord(absl::string_view text) {
   if (!text.empty() && std::all_of(text.begin(), text.end(), IsShellSafe)) return std::string(text);
-  if (std::all_of(text.begin(), text.end(), [](char c) { return absl::ascii_isprint(c); })) {
+  if (IsPrintableAscii(text)) {
     return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
   }
   // Quotes are escaped by number too, so that it stays one word in a shell that lacks $'...'.

@@ -42,6 +42,22 @@ TEST(Quantity, ReadsExactlyAndRoundsUp) {
   }
 }
 
+// A sign takes the text past the short way for usual quantities.
+TEST(Quantity, ReadsTheSameWithAPlusSign) {
+  for (const char* digits :
+       {"0", "007", "1500", "8388608", "8388609", "9007199254740", "9007199254741",
+        "999999999999999", "9007199254740992", "9007199254740993"}) {
+    for (const char* suffix : {"", "m", "Ki", "Mi", "Gi", "M", "mi", "Gib"}) {
+      const std::string text = std::string(digits) + suffix;
+      for (const Scale scale : {Scale::kMilli, Scale::kOne}) {
+        EXPECT_EQ(ParseQuantity(text, scale).value_or(-1),
+                  ParseQuantity("+" + text, scale).value_or(-1))
+            << text;
+      }
+    }
+  }
+}
+
 TEST(Quantity, RefusesWhatKubernetesNeverPrints) {
   for (const char* text : {"", ".", "Mi", " 1", "1 ", "1K", "1mi", "1MB", "1e", "1e1.5", "+-1"}) {
     EXPECT_THAT(Refusal(text), HasSubstr("is not a quantity")) << text;

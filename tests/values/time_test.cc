@@ -23,6 +23,22 @@ Message Parts(int64_t seconds, int32_t nanos) {
   return message;
 }
 
+TEST(Time, ReadsAndWritesAsAbseilDoes) {
+  std::mt19937 random(3);
+  for (int i = 0; i < 20000; ++i) {
+    const int year = static_cast<int>(random() % 2 == 0 ? random() % 10000 : 1960 + random() % 150);
+    const std::string text =
+        absl::StrFormat("%04d-%02d-%02dT%02d:%02d:%02dZ", year, random() % 14, random() % 33,
+                        random() % 25, random() % 61, random() % 60);
+    absl::Time expected;
+    const bool valid = absl::ParseTime(absl::RFC3339_full, text, &expected, nullptr);
+    ASSERT_EQ(ParseTime(text).ok(), valid) << text;
+    if (!valid) continue;
+    ASSERT_EQ(At(text), expected) << text;
+    ASSERT_EQ(TimeText(expected), text);
+  }
+}
+
 TEST(Time, ReadsOnlyRfc3339) {
   EXPECT_EQ(At("2026-03-10T14:00:00.5+02:00"), At("2026-03-10T12:00:00Z") + absl::Seconds(0.5));
   for (const char* text :

@@ -7,6 +7,13 @@
 #include "values/time.h"
 
 namespace kverdict::remediation {
+namespace {
+
+// Up to this many checks are tried in turn: most texts differ in length, which is quicker to see
+// than their order.
+constexpr size_t kFewChecks = 8;
+
+}  // namespace
 
 Checks::Checks(const CheckList& checks) {
   checks_.reserve(checks.size());
@@ -19,12 +26,13 @@ Checks::Checks(const CheckList& checks) {
 }
 
 Timers Checks::Start(const Conditions& conditions, absl::Time now) const {
+  if (checks_.empty() || conditions.empty()) return {};
   // Only the first condition of a type counts. Sorting brings it before its repeats.
   absl::InlinedVector<std::pair<const Check*, int>, 8> watched;
   for (int i = 0; i < conditions.size(); ++i) {
     if (const Check* type = FirstOfType(conditions[i].type())) watched.emplace_back(type, i);
   }
-  std::sort(watched.begin(), watched.end());
+  if (watched.size() > 1) std::sort(watched.begin(), watched.end());
 
   Timers timers;
   const Check* previous_type = nullptr;
@@ -43,12 +51,22 @@ Timers Checks::Start(const Conditions& conditions, absl::Time now) const {
 }
 
 const Checks::Check* Checks::FirstOfType(absl::string_view type) const {
+  if (checks_.size() <= kFewChecks) {
+    const auto* found = std::ranges::find(checks_, type, &Check::type);
+    return found != checks_.end() ? found : nullptr;
+  }
   const auto* found = std::partition_point(checks_.begin(), checks_.end(),
                                            [&](const Check& check) { return check.type < type; });
   return found != checks_.end() && found->type == type ? found : nullptr;
 }
 
 const Checks::Check* Checks::Shortest(absl::string_view type, absl::string_view status) const {
+  if (checks_.size() <= kFewChecks) {
+    const auto* found = std::find_if(checks_.begin(), checks_.end(), [&](const Check& check) {
+      return check.status == status && check.type == type;
+    });
+    return found != checks_.end() ? found : nullptr;
+  }
   const auto* found = std::partition_point(checks_.begin(), checks_.end(), [&](const Check& check) {
     return std::tie(check.type, check.status) < std::tie(type, status);
   });

@@ -138,6 +138,7 @@ std::string HeapFlags::Expand(absl::string_view text) const {
 }
 
 int64_t JvmHeapBytes(const v1::WorkloadContainer& container) {
+  if (container.env().empty() && container.command().empty() && container.args().empty()) return 0;
   HeapFlags flags;
   absl::flat_hash_map<absl::string_view, std::string> by_variable;
   for (const v1::WorkloadContainer::EnvVar& variable : container.env()) {

@@ -79,11 +79,15 @@ void SetEchoes(const Request& request, Response& response) {
   response.set_reported_phase(request.reported_phase());
   response.set_provisioning_cause(request.provisioning_cause());
   response.set_deletion_cause(DeletionCauseOf(request));
-  if (!request.instance_type().empty()) {
-    response.set_instance_type(std::string(Echo(request.instance_type())));
+  if (const absl::string_view type = Echo(request.instance_type()); !type.empty()) {
+    response.set_instance_type(type.data(), type.size());
   }
-  if (!request.region().empty()) response.set_region(std::string(Echo(request.region())));
-  if (!request.zone().empty()) response.set_zone(std::string(Echo(request.zone())));
+  if (const absl::string_view region = Echo(request.region()); !region.empty()) {
+    response.set_region(region.data(), region.size());
+  }
+  if (const absl::string_view zone = Echo(request.zone()); !zone.empty()) {
+    response.set_zone(zone.data(), zone.size());
+  }
 }
 
 std::string ErrorText(const Request& request) {
@@ -158,7 +162,8 @@ absl::Status DeriveMachinePhase(const v1::DeriveMachinePhaseRequest& request,
   phase::Verdict verdict = dialect.decide(request);
 
   response.set_phase(verdict.phase);
-  response.set_phase_name(std::string(phase::PhaseName(verdict.phase)));
+  const absl::string_view name = phase::PhaseName(verdict.phase);
+  response.set_phase_name(name.data(), name.size());
   response.set_decided_by(verdict.rule->id.data(), verdict.rule->id.size());
   response.set_drifted(verdict.phase != request.reported_phase());
   response.set_transition_legal(phase::IsLegalTransition(request.reported_phase(), verdict.phase));

@@ -65,21 +65,22 @@ Observation Observe(const Context& context, const v1::RemediationMachine& machin
 
 // `holder` is the kind that has the timer's condition.
 std::string Describe(const Timer& timer, absl::string_view holder, absl::Time now) {
-  std::string text = timer.condition == nullptr
-                         ? "It has been waiting for its Node"
-                         : absl::StrCat(holder, " condition ", Echo(timer.condition->type()),
-                                        " has been ", Echo(timer.condition->status()));
+  const auto sentence = [&](const auto&... rest) {
+    if (timer.condition == nullptr)
+      return absl::StrCat("It has been waiting for its Node", rest...);
+    return absl::StrCat(holder, " condition ", Echo(timer.condition->type()), " has been ",
+                        Echo(timer.condition->status()), rest...);
+  };
   const std::string timeout = GoDurationText(timer.timeout);
   if (!timer.start) {
-    absl::StrAppend(&text, " since an unknown time, so the timeout of ", timeout, " never ends.");
-  } else if (timer.Expired(now)) {
-    absl::StrAppend(&text, " for ", DurationText(now - *timer.start), ", since ",
-                    TimeText(*timer.start), "; the timeout is ", timeout, ".");
-  } else {
-    absl::StrAppend(&text, " since ", TimeText(*timer.start), "; the timeout of ", timeout,
-                    " ends in ", DurationText(timer.Left(now)), ".");
+    return sentence(" since an unknown time, so the timeout of ", timeout, " never ends.");
   }
-  return text;
+  if (timer.Expired(now)) {
+    return sentence(" for ", DurationText(now - *timer.start), ", since ", TimeText(*timer.start),
+                    "; the timeout is ", timeout, ".");
+  }
+  return sentence(" since ", TimeText(*timer.start), "; the timeout of ", timeout, " ends in ",
+                  DurationText(timer.Left(now)), ".");
 }
 
 std::optional<Diagnosis> FindFault(const Context& context, const v1::RemediationMachine& machine,

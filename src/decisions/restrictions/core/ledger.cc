@@ -30,8 +30,10 @@ std::tuple<const std::string&, const std::string&, int, const std::string&> Iden
 }
 
 std::string Remedy(const Entry& entry) {
-  std::string remedy(entry.remedy.empty() ? entry.rule.remedy : entry.remedy);
-  if (!entry.origin.empty()) absl::StrAppend(&remedy, " See ", OneLine(Echo(entry.origin)), ".");
+  const absl::string_view advice = entry.remedy.empty() ? entry.rule.remedy : entry.remedy;
+  std::string remedy = entry.origin.empty()
+                           ? std::string(advice)
+                           : absl::StrCat(advice, " See ", OneLine(Echo(entry.origin)), ".");
   if (entry.until != kUnknownTime) {
     absl::StrAppend(&remedy, " The wait ends at ", TimeText(entry.until), ".");
   }
@@ -47,7 +49,7 @@ void Ledger::Add(Entry entry) {
     return;
   }
   v1::Restriction& out = *entries_.Add();
-  out.set_rule(std::string(entry.rule.id));
+  out.set_rule(entry.rule.id.data(), entry.rule.id.size());
   out.set_source(absl::StartsWith(entry.rule.id, "system.") ? v1::RESTRICTION_SOURCE_SYSTEM
                                                             : v1::RESTRICTION_SOURCE_USER);
   out.set_effect(entry.effect);
@@ -59,9 +61,9 @@ void Ledger::Add(Entry entry) {
             MakeCommand(std::string(entry.rule.command)));
   }
   out.set_message(std::move(entry.message));
-  if (!entry.container.empty()) out.set_container(std::string(entry.container));
+  if (!entry.container.empty()) out.set_container(entry.container.data(), entry.container.size());
   if (!entry.threshold.empty()) out.set_threshold(std::move(entry.threshold));
-  if (!entry.origin.empty()) out.set_origin(std::string(entry.origin));
+  if (!entry.origin.empty()) out.set_origin(entry.origin.data(), entry.origin.size());
   if (entry.until != kUnknownTime) SetTimestamp(entry.until, *out.mutable_next_eligible_time());
 }
 

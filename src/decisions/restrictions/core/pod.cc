@@ -1,6 +1,5 @@
 #include "decisions/restrictions/core/pod.h"
 
-#include <algorithm>
 #include <array>
 
 #include "decisions/restrictions/core/steps/steps.h"
@@ -13,26 +12,14 @@ constexpr std::array kGuards = {CheckPodRanges, CheckUnchangedValues, CheckQuota
                                 CheckHpaTargets};
 
 bool Lacks(const Container& container, Field field) {
+  if (container.values[field] || !container.in_pod()) return false;
   const Resource resource = ResourceOf(field);
   const bool stays_zero =
       IsLimit(field) && container.zero_limit[resource] && !container.Changed(resource);
-  return container.in_pod() && !container.values[field] && !stays_zero;
+  return !stays_zero;
 }
 
 }  // namespace
-
-void PodTotal::Add(v1::ContainerRole role, Amount amount) {
-  any_set_ |= amount.has_value();
-  if (role == v1::CONTAINER_ROLE_INIT) {
-    init_peak_ = std::max(init_peak_, sidecars_ + amount.value_or(0));
-  } else {
-    (role == v1::CONTAINER_ROLE_SIDECAR ? sidecars_ : ordinary_) += amount.value_or(0);
-  }
-}
-
-Amount PodTotal::total() const {
-  return any_set_ ? Amount(std::max(init_peak_, ordinary_ + sidecars_)) : std::nullopt;
-}
 
 // Kubernetes takes a request or a limit of 0 for none.
 void QosClass::Add(const Values& container) {
@@ -50,13 +37,22 @@ absl::string_view QosClass::name() const {
 }
 
 PodRound::PodRound(Evaluation& run) : run_(run) {
+  PerField<PodTotal> old_totals;
+  PerField<PodTotal> new_totals;
+  ForEachInStartOrder(run.containers, [&](const Container& container) {
+    const v1::ContainerRole role = container.facts->role();
+    for (const Field field : kFields) {
+      old_totals[field].Add(role, container.current[field]);
+      new_totals[field].Add(role, container.values[field]);
+    }
+  });
   for (const Field field : kFields) {
-    old_totals_[field] =
-        TotalOf(run.containers, [field](const Container& c) { return c.current[field]; });
-    new_totals_[field] =
-        TotalOf(run.containers, [field](const Container& c) { return c.values[field]; });
-    for (const Container& container : run.containers) {
-      changed_[ResourceOf(field)] |= container.values[field] != container.current[field];
+    old_totals_[field] = old_totals[field].total();
+    new_totals_[field] = new_totals[field].total();
+  }
+  for (const Container& container : run.containers) {
+    for (const Resource resource : kResources) changed_[resource] |= container.Changed(resource);
+    for (const Field field : kFields) {
       if (lacking_[field] == nullptr && Lacks(container, field)) lacking_[field] = &container;
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -14,8 +15,21 @@ namespace kverdict::restrictions {
 // started before it, or once everything runs.
 class PodTotal {
  public:
-  void Add(v1::ContainerRole role, Amount amount);
-  Amount total() const;  // Unset if no container sets the field.
+  void Add(v1::ContainerRole role, Amount amount) {
+    any_set_ |= amount.has_value();
+    if (role == v1::CONTAINER_ROLE_INIT) {
+      init_peak_ = std::max(init_peak_, sidecars_ + amount.value_or(0));
+    } else if (role == v1::CONTAINER_ROLE_SIDECAR) {
+      sidecars_ += amount.value_or(0);
+    } else {
+      ordinary_ += amount.value_or(0);
+    }
+  }
+
+  // Unset if no container sets the field.
+  Amount total() const {
+    return any_set_ ? Amount(std::max(init_peak_, ordinary_ + sidecars_)) : std::nullopt;
+  }
 
  private:
   bool any_set_ = false;
@@ -36,15 +50,21 @@ class QosClass {
 };
 
 // Injected init containers start first.
+template <typename Visit>
+void ForEachInStartOrder(const std::vector<Container>& containers, Visit visit) {
+  for (const bool from_template : {false, true}) {
+    for (const Container& container : containers) {
+      if (container.in_template() == from_template) visit(container);
+    }
+  }
+}
+
 template <typename AmountOf>
 Amount TotalOf(const std::vector<Container>& containers, AmountOf amount_of) {
   PodTotal total;
-  for (const bool from_template : {false, true}) {
-    for (const Container& container : containers) {
-      if (container.in_template() != from_template) continue;
-      total.Add(container.facts->role(), amount_of(container));
-    }
-  }
+  ForEachInStartOrder(containers, [&](const Container& container) {
+    total.Add(container.facts->role(), amount_of(container));
+  });
   return total.total();
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 #include <string>
-#include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/numeric/int128.h"
 #include "decisions/restrictions/core/pod.h"
 #include "values/sizing/totals.h"
@@ -133,8 +133,8 @@ class Pods {
   }
 
   int64_t count_;
-  std::vector<Member> members_;  // In the order in which they start.
-  std::vector<Member*> by_name_;
+  absl::InlinedVector<Member, 4> members_;  // In the order in which they start.
+  absl::InlinedVector<Member*, 4> by_name_;
 };
 
 int64_t Nothing(const Request& /*request*/) { return 0; }

@@ -61,11 +61,14 @@ std::string Outcome(const Evaluation& run, absl::string_view subject, absl::stri
 
 std::string FieldOutcome(const Evaluation& run, const Container& container, Field field,
                          Amount wanted, Amount allowed) {
-  const std::string subject = absl::StrCat("the ", NameOf(field), " of ", NameOf(container));
+  const std::string subject =
+      absl::StrCat("the ", NameOf(field), " of container \"", Echo(container.name()), "\"");
   if (wanted && allowed) {
-    const bool alike = ValueText(field, wanted) == ValueText(field, allowed);
-    const auto text = alike ? AmountText : Readable;
-    return Outcome(run, subject, text(ResourceOf(field), wanted), text(ResourceOf(field), allowed));
+    const std::string wanted_text = ValueText(field, wanted);
+    const std::string allowed_text = ValueText(field, allowed);
+    if (wanted_text != allowed_text) return Outcome(run, subject, wanted_text, allowed_text);
+    const Resource resource = ResourceOf(field);
+    return Outcome(run, subject, AmountText(resource, wanted), AmountText(resource, allowed));
   }
   const absl::string_view refusal =
       run.automated ? ", so automation will not " : ", so the advice is not to ";

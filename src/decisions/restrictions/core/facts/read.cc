@@ -86,14 +86,13 @@ absl::Status ReadRequest(Evaluation& run) {
   return ReadConfigs(run);
 }
 
-absl::Status Under(absl::string_view parent, absl::Status status) {
-  if (status.ok()) return status;
-  const std::string field = FieldOf(status);
-  return InvalidField(absl::StrCat(parent, field.empty() ? "" : ".", field), ProblemOf(status));
+absl::Status UnderParent(absl::string_view parent, const absl::Status& failure) {
+  const std::string field = FieldOf(failure);
+  return InvalidField(absl::StrCat(parent, field.empty() ? "" : ".", field), ProblemOf(failure));
 }
 
 absl::Status UnderItem(absl::string_view list, int index, const absl::Status& failure) {
-  return Under(absl::StrCat(list, "[", index, "]"), failure);
+  return UnderParent(absl::StrCat(list, "[", index, "]"), failure);
 }
 
 absl::Status ReadQuantity(absl::string_view path, absl::string_view text, Scale scale, Amount& out,
@@ -104,12 +103,9 @@ absl::Status ReadQuantity(absl::string_view path, absl::string_view text, Scale 
   return absl::OkStatus();
 }
 
-absl::Status ReadAmount(absl::string_view path, absl::string_view text, Scale scale, Amount& out) {
-  return text.empty() ? absl::OkStatus() : ReadQuantity(path, text, scale, out);
-}
-
 absl::Status ReadAmounts(absl::string_view path, const v1::CpuAndMemory& pair,
                          PerResource<Amount>& out) {
+  if (pair.cpu().empty() && pair.memory().empty()) return absl::OkStatus();
   KVERDICT_RETURN_IF_ERROR(Under(path, ReadAmount("cpu", pair.cpu(), Scale::kMilli, out[kCpu])));
   return Under(path, ReadAmount("memory", pair.memory(), Scale::kOne, out[kMemory]));
 }

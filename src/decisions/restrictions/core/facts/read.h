@@ -22,7 +22,10 @@ absl::Status ReadConfigs(Evaluation& run);
 
 // A reader names a field relative to its own message, and each caller puts its part of the path in
 // front, so that no path is built for a valid request.
-absl::Status Under(absl::string_view parent, absl::Status status);
+absl::Status UnderParent(absl::string_view parent, const absl::Status& failure);
+inline absl::Status Under(absl::string_view parent, const absl::Status& status) {
+  return status.ok() ? absl::OkStatus() : UnderParent(parent, status);
+}
 absl::Status UnderItem(absl::string_view list, int index, const absl::Status& failure);
 
 template <typename List, typename ReadItem>
@@ -36,7 +39,10 @@ absl::Status ReadEach(absl::string_view path, const List& items, ReadItem read) 
 // An empty text is an error for the first, and leaves the amount unset for the others.
 absl::Status ReadQuantity(absl::string_view path, absl::string_view text, Scale scale, Amount& out,
                           AboveMax above_max = AboveMax::kRefuse);
-absl::Status ReadAmount(absl::string_view path, absl::string_view text, Scale scale, Amount& out);
+inline absl::Status ReadAmount(absl::string_view path, absl::string_view text, Scale scale,
+                               Amount& out) {
+  return text.empty() ? absl::OkStatus() : ReadQuantity(path, text, scale, out);
+}
 absl::Status ReadAmounts(absl::string_view path, const v1::CpuAndMemory& pair,
                          PerResource<Amount>& out);
 absl::Status ReadValues(const v1::ResourceValues& values, Values& out);

@@ -247,7 +247,7 @@ absl::Status InLayer(const Evaluation& run, const Layer* layer, absl::Status sta
   if (status.ok()) return status;
   int index = 0;
   while (&run.request.configs(index) != layer) ++index;
-  return UnderItem("configs", index, Under("settings", std::move(status)));
+  return UnderItem("configs", index, Under("settings", status));
 }
 
 // The layers that apply to the whole workload, by level.

@@ -143,7 +143,7 @@ absl::Status ReadOtherRanges(const v1::LimitRangeItem& facts, DefaultOrigins& or
   for (const auto& entry : facts.other_resources()) {
     RangeItem item;
     if (absl::Status status = ReadOtherBounds(entry.second, item); !status.ok()) {
-      return Under(absl::StrCat("other_resources.", Echo(entry.first)), std::move(status));
+      return Under(absl::StrCat("other_resources.", Echo(entry.first)), status);
     }
     OtherRanges& ranges = run.other_ranges[entry.first];
     const bool of_pod = facts.type() == v1::LIMIT_RANGE_TYPE_POD;

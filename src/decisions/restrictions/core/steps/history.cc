@@ -14,6 +14,8 @@ namespace {
 
 using Changes = google::protobuf::RepeatedPtrField<v1::ResourceChange>;
 
+constexpr int kUsualChanges = 8;
+
 absl::Time TimeOf(const v1::ResourceChange& change) {
   return ToTime(change.time()).value_or(absl::InfinitePast());
 }
@@ -51,7 +53,8 @@ void AddOwnChanges(const Evaluation& run, const Container& container, Changes& c
   for (const Field field : kFields) {
     if (container.values[field] == container.current[field]) continue;
     v1::ResourceChange& change = *changes.Add();
-    SetTimestamp(run.now, *change.mutable_time());
+    change.mutable_time()->set_seconds(run.request.now().seconds());
+    change.mutable_time()->set_nanos(run.request.now().nanos());
     change.set_container(container.name());
     change.set_resource(ToProto(field));
     change.set_direction(Level(field, container.values[field]) >
@@ -90,15 +93,19 @@ void AddEarlierChanges(const Evaluation& run, Changes& changes) {
 
 void WriteHistory(const Evaluation& run, v1::ResizeHistory& history) {
   Changes& changes = *history.mutable_changes();
+  changes.Reserve(kUsualChanges);
   for (const Container* container : run.containers_by_name) {
     AddContainer(run, *container, history);
     AddOwnChanges(run, *container, changes);
   }
+  const int own = changes.size();
   AddEarlierChanges(run, changes);
-  std::stable_sort(changes.pointer_begin(), changes.pointer_end(),
-                   [](const v1::ResourceChange* a, const v1::ResourceChange* b) {
-                     return TimeOf(*a) < TimeOf(*b);
-                   });
+  // The patch's own changes, all of this moment, go to their place in time.
+  const auto earlier = changes.pointer_begin() + own;
+  std::rotate(changes.pointer_begin(), earlier,
+              std::partition_point(
+                  earlier, changes.pointer_end(),
+                  [&run](const v1::ResourceChange* change) { return TimeOf(*change) < run.now; }));
 }
 
 }  // namespace kverdict::restrictions
