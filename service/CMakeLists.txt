@@ -32,7 +32,8 @@ kverdict_layer(input PATHS input
 kverdict_layer(live PATHS live PUBLIC kverdict_input kverdict_terminal)
 kverdict_layer(report PATHS report
   PUBLIC kverdict::kverdict kverdict_terminal
-  PRIVATE kverdict_base kverdict_input PkgConfig::xslt PkgConfig::yaml simdjson::simdjson)
+  PRIVATE kverdict_base kverdict_codec kverdict_input PkgConfig::xslt PkgConfig::yaml
+          simdjson::simdjson)
 set(page_assets ${KVERDICT_GENERATED_DIR}/page_assets.cc)
 add_custom_command(OUTPUT ${page_assets}
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/report/html -DOUTPUT=${page_assets}

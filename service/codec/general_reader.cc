@@ -178,6 +178,7 @@ absl::Status ReadAnyJson(absl::string_view json, google::protobuf::Message& mess
   }
   const Descriptor& type = *message.GetDescriptor();
   KVERDICT_RETURN_IF_ERROR(CheckMessage(type, root, "", Check::kShape));
+  message.Clear();  // Some versions of protobuf merge into it.
   const auto parsed = google::protobuf::util::JsonStringToMessage(std::string(json), &message);
   if (parsed.ok()) return absl::OkStatus();
   const absl::Status located = CheckMessage(type, root, "", Check::kShapeAndValues);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "google/protobuf/message.h"
 
@@ -14,8 +15,11 @@ namespace kverdict::codec {
 // was written, or with `request`, and FieldOf gives that too.
 absl::Status ParseJson(absl::string_view json, google::protobuf::Message& message);
 
-// Without white space. Appends nothing if a time or duration is outside its type's range, which
-// none in an answer is.
+// Without white space, and with each map's entries sorted. Appends nothing if a time or duration is
+// outside its type's range, which none in an answer is.
 void AppendJson(const google::protobuf::Message& message, std::string& out);
+
+// The same with an entry a line, and a final line break.
+absl::StatusOr<std::string> IndentedJson(const google::protobuf::Message& message);
 
 }  // namespace kverdict::codec

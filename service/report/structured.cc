@@ -3,16 +3,11 @@
 #include <simdjson.h>
 #include <yaml.h>
 
-#include <algorithm>
 #include <new>
 #include <string_view>
-#include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
-#include "google/protobuf/util/json_util.h"
+#include "codec/json.h"
 #include "input/yaml_scalar.h"
 
 namespace kverdict::report {
@@ -90,36 +85,10 @@ class YamlWriter {
   bool failed_ = false;
 };
 
-// Protobuf prints a map in an order that differs from run to run. The two of Pod patches are the
-// only maps in an answer. Each entry has a line, and no JSON string holds a line break.
-void SortPodPatches(std::string& json) {
-  constexpr std::string_view kOpening = "odPatches\": {\n";
-  for (size_t at = json.find(kOpening); at != std::string::npos; at = json.find(kOpening, at)) {
-    at += kOpening.size();
-    const size_t last = json.find("\"\n", at);  // Only the last entry has no comma.
-    if (last == std::string::npos) return;
-    const size_t size = last + 1 - at;
-    std::vector<absl::string_view> entries =
-        absl::StrSplit(absl::string_view(json).substr(at, size), ",\n");
-    std::sort(entries.begin(), entries.end());
-    const std::string sorted = absl::StrJoin(entries, ",\n");
-    json.replace(at, size, sorted);
-  }
-}
-
 }  // namespace
 
 absl::StatusOr<std::string> ToJson(const google::protobuf::Message& message) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.add_whitespace = true;
-  std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
-  if (!status.ok()) {
-    return absl::InternalError(
-        absl::StrCat("the answer cannot be written as JSON: ", std::string(status.message())));
-  }
-  SortPodPatches(json);
-  return json;
+  return codec::IndentedJson(message);
 }
 
 absl::StatusOr<std::string> ToYaml(const google::protobuf::Message& message) {

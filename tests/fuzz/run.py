@@ -85,7 +85,24 @@ def decisions():
     ]
 
 
+def json_texts():
+    """Requests as text, an answer, and serialized requests for the writer."""
+    serialized = decisions()
+    requests = map(service_pb2.DecisionRequest.FromString, serialized)
+    finding = {"rule": "r", "message": "<a>\n\u00e9", "severity": "SEVERITY_NOTE"}
+    answer = {
+        "results": [{"restrictions": {"podPatches": {"a": "{}", "b": ""}}}],
+        "warnings": [finding],
+        "evaluateTime": "2026-03-10T12:00:00.5+01:00",
+        "totals": {"pods": "3"},
+    }
+    options = {"documents": ["{}"], "decisions": ["DECISION_POLICY"], "stuck_after": "1.5s"}
+    messages = [*map(json_format.MessageToDict, requests), answer, options]
+    return [*(json.dumps(message).encode() for message in messages), *serialized[::10]]
+
+
 SEEDS = {seeds.__name__: seeds for seeds in (values, files, yaml, objects, krr, decisions)}
+SEEDS["json"] = json_texts
 
 
 def fuzz(name, options):
