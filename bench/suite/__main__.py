@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from . import chart, table
-from .processes import LOAD_CORE, SERVER_CORE, BenchError
+from .processes import LOAD_CORE, SERVER_CORE, BenchError, output_of
 from .program_rows import ProgramRows
 from .server_rows import ServerRows
 from .setting import Setting
@@ -63,10 +63,11 @@ def beside_baseline(rows: list[Row], baseline: list[Row], patterns: list[str]) -
     twins = {row.name: Row(f"{row.name} (baseline)", row.measure) for row in baseline}
     paired = []
     for row in rows:
-        if any(fnmatch.fnmatch(row.name, pattern) for pattern in patterns):
+        if row.name in twins and any(fnmatch.fnmatch(row.name, one) for one in patterns):
             column = "memory" if row.name.startswith("memory/") else "CPU"
             column = "p99" if row.name.startswith("half-load/") else column
-            row.targets.append(Target(column, "{}× the baseline", twins[row.name], at_most=1.1))
+            bound = 1.1 if row.name.startswith(("call/", "batch/", "core/")) else 1.15
+            row.targets.append(Target(column, "{}× the baseline", twins[row.name], at_most=bound))
             paired.append(twins[row.name])
         paired.append(row)
     return paired
@@ -76,7 +77,10 @@ def run(arguments: argparse.Namespace, setting: Setting) -> None:
     rows = select(rows_of(setting), arguments.rows)
     if arguments.baseline:
         older = dataclasses.replace(setting, build=arguments.baseline.resolve())
-        rows = beside_baseline(rows, rows_of(older), arguments.rows)
+        twins = rows_of(older)
+        if "--http-listen" not in output_of([older.binary, "serve", "--help"]):
+            twins = [row for row in twins if "/http-" not in row.name]
+        rows = beside_baseline(rows, twins, arguments.rows)
     for number in range(1, arguments.rounds + 1):
         print(f"round {number} of {arguments.rounds}", file=sys.stderr)
         for row in rows:

@@ -7,11 +7,13 @@ from .table import Row, seconds_text
 WORK = {"call": "one call", "batch": "batch of 100"}
 QUESTIONS = {"gate": "Remediation gate", "mcm": "MCM replicas", "phase": "Machine phase"}
 CONTENDERS = {
-    "kverdict": ("kverdict", "#1a66c2"),
+    "kverdict": ("kverdict over gRPC", "#1a66c2"),
+    "http-proto": ("kverdict, HTTP and protobuf", "#1a66c2"),
+    "http-json": ("kverdict, HTTP and JSON", "#1a66c2"),
     "grpc-go": ("grpc-go", "#c98a1b"),
     "opa": ("OPA", "#8a9099"),
 }
-WIDTH, LEFT, RIGHT, LINE = 760, 190, 70, 22
+WIDTH, LEFT, RIGHT, LINE = 760, 250, 70, 22
 
 
 def _text(x: float, y: float, words: str, style: str = "") -> str:

@@ -36,14 +36,15 @@ def h2load_grpc(server: Server, rpc: str, streams: int) -> list[str]:
     return ["h2load", "-c", "1", "-m", str(streams), *headers, url]
 
 
-def h2load_http(server: Server, path: str, connections: int) -> list[str]:
-    header = ["-H", "content-type: application/json"]
-    return ["h2load", "--h1", "-c", str(connections), *header, f"http://{server.address}/{path}"]
+def h2load_http(server: Server, path: str, connections: int, encoding: str = "json") -> list[str]:
+    header = ["-H", f"content-type: application/{encoding}"]
+    url = f"http://{server.http_address}/{path}"
+    return ["h2load", "--h1", "-c", str(connections), *header, url]
 
 
 @dataclass
 class H2load:
-    """Calls `rpc`, or an HTTP endpoint if that is empty."""
+    """Calls `rpc`, or another server's HTTP endpoint if that is empty."""
 
     server: Server
     rpc: str

@@ -64,6 +64,7 @@ class Server:
     pid: int
     address: str
     metrics_address: str = ""
+    http_address: str = ""
 
     def cpu_seconds(self) -> float:
         """User and system time of all its threads. /proc has it only in steps of 10 ms."""
@@ -103,7 +104,8 @@ def grpc_server(command: Command, log: Path) -> Iterator[Server]:
 
     with log.open("w") as sink, running(pinned(SERVER_CORE, command), stderr=sink) as process:
         addresses = eventually(announcement, f"{command[0]} to start; see {log}")
-        yield Server(process.pid, addresses["listen"], addresses["metrics_listen"])
+        http_address = addresses.get("http_listen", "")
+        yield Server(process.pid, addresses["listen"], addresses["metrics_listen"], http_address)
 
 
 @contextlib.contextmanager
@@ -113,4 +115,4 @@ def opa_server(opa: Path, policies: Path) -> Iterator[Server]:
     flags = ["--server", "--addr", address, "--log-level=error", "--skip-version-check"]
     with running(pinned(SERVER_CORE, [opa, "run", *flags, policies])) as process:
         eventually(lambda: open_url(f"http://{address}/health").read(), "OPA to start")
-        yield Server(process.pid, address)
+        yield Server(process.pid, address, http_address=address)

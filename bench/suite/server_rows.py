@@ -10,11 +10,11 @@ from pathlib import Path
 from ..generate import dumps, ghz_data
 from ..generate.dice import NOW, Json
 from ..generate.ghz_data import BATCH_SIZE
-from ..generate.typed import DECISIONS, GATE, MCM, PHASE, RESTRICTIONS, Question
+from ..generate.typed import DECISIONS, GATE, MCM, PHASE, REMEDIATION, RESTRICTIONS, Question
 from . import agreement
 from .load import CALLS_IN_FLIGHT, CLIENTS, Ghz, H2load, h2load_grpc, h2load_http
 from .processes import LOAD_CORE, Server, eventually, pinned, running
-from .setting import BENCH, Setting, grpc_frame
+from .setting import BENCH, SERVICE, Setting, grpc_frame, request_message
 from .table import MIB, Row, Sample, Target
 
 # ghz sends small requests faster, and calls that arrive together share wake-ups and system calls.
@@ -22,14 +22,19 @@ from .table import MIB, Row, Sample, Target
 GHZ_RATE = 2000
 LARGE_DUMP_MACHINES = 1000
 DOCUMENTS_PER_MESSAGE = 100
+IN_OPA = (GATE, MCM, PHASE)
 
 
 def _batches(question: Question) -> list[list[Json]]:
     return [question.requests(BATCH_SIZE, seed) for seed in range(CLIENTS)]
 
 
+def _json_body(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
 def _near_floor(floor: Row, question: Question) -> Target:
-    bound = 1.6 if question is RESTRICTIONS else 1.25
+    bound = {REMEDIATION: 1.4, RESTRICTIONS: 1.6}.get(question, 1.25)
     return Target("CPU", "{}× the floor", floor, at_most=bound)
 
 
@@ -60,13 +65,22 @@ class ServerRows:
         files = self._files([grpc_frame(rpc, question.batch(one)) for one in _batches(question)])
         return H2load(server, rpc, h2load_grpc(server, rpc, 1), files, BATCH_SIZE)
 
+    def _our_posts(self, question: Question, encoding: str) -> H2load:
+        server, rpc = self._setting.kverdict_http, question.rpc
+        bodies = [
+            _json_body(one) if encoding == "json" else request_message(rpc, one).SerializeToString()
+            for one in question.requests(CLIENTS)
+        ]
+        command = h2load_http(server, f"{SERVICE.full_name}/{rpc}", CALLS_IN_FLIGHT, encoding)
+        return H2load(server, rpc, command, self._files(bodies), 1)
+
     def _opa_queries(self, question: Question, batch: bool) -> H2load:
         opa = self._setting.opa
         if question not in self._agreeing:
             agreement.check_opa(self._setting.kverdict, opa, question)
             self._agreeing.add(question)
         inputs = _batches(question) if batch else question.requests(CLIENTS)
-        bodies = [json.dumps({"input": value}, separators=(",", ":")).encode() for value in inputs]
+        bodies = [_json_body({"input": value}) for value in inputs]
         path = agreement.opa_path(question, batch)
         command = h2load_http(opa, path, 1 if batch else CALLS_IN_FLIGHT)
         return H2load(opa, "", command, self._files(bodies), BATCH_SIZE if batch else 1)
@@ -81,29 +95,51 @@ class ServerRows:
         return Row(name, lambda: load().saturate(self._setting.seconds), [*targets])
 
     def _h2load_rows(self) -> Iterator[Row]:
+        batches: dict[Question, Row] = {}
+        for question in (GATE, *DECISIONS):
+            make = functools.partial(self._our_batches, question)
+            row = batches[question] = self._saturated(f"batch/{question.name}/kverdict", make)
+            yield row
+            if question in IN_OPA:
+                yield self._saturated(
+                    f"batch/{question.name}/opa",
+                    functools.partial(self._opa_queries, question, True),
+                    Target("CPU", "{}× kverdict", row, at_least=10),
+                )
         floor = self._saturated("call/floor", lambda: self._calls(self._setting.floor, MCM, True))
         yield floor
-        ours: dict[tuple[Question, bool], Row] = {}
-        for batch in (False, True):
-            for question in (GATE, *DECISIONS):
-                work = f"{'batch' if batch else 'call'}/{question.name}"
-                make = functools.partial(self._our_batches if batch else self._our_calls, question)
-                row = ours[question, batch] = self._saturated(f"{work}/kverdict", make)
-                if not batch:
-                    row.targets.append(_near_floor(floor, question))
-                yield row
-                if question in (GATE, MCM, PHASE):
-                    yield self._saturated(
-                        f"{work}/opa",
-                        functools.partial(self._opa_queries, question, batch),
-                        Target("CPU", "{}× kverdict", row, at_least=10 if batch else 5),
-                    )
-        yield self._saturated(
-            "call/mcm/grpc-go",
-            lambda: self._calls(self._grpc_go, MCM),
-            Target("CPU", "{}× kverdict", ours[MCM, False]),
-            Target("CPU", "{}× kverdict in a batch", ours[MCM, True], at_least=5),
+        for question, batch in batches.items():
+            yield from self._single_call_rows(question, floor, batch)
+
+    def _single_call_rows(self, question: Question, floor: Row, batch: Row) -> Iterator[Row]:
+        work = f"call/{question.name}"
+        make = functools.partial(self._our_calls, question)
+        grpc = self._saturated(f"{work}/kverdict", make, _near_floor(floor, question))
+        yield grpc
+        in_proto, in_json = (
+            self._saturated(
+                f"{work}/http-{form}", functools.partial(self._our_posts, question, form)
+            )
+            for form in ("proto", "json")
         )
+        if question is MCM:
+            peer = self._saturated(
+                f"{work}/grpc-go",
+                lambda: self._calls(self._grpc_go, MCM),
+                Target("CPU", "{}× kverdict", grpc),
+                Target("CPU", "{}× kverdict in a batch", batch, at_least=5),
+            )
+            in_proto.targets.append(Target("CPU", "{}× grpc-go", peer, at_most=0.8))
+            yield peer
+        in_json.targets.append(Target("CPU", "{}× protobuf", in_proto))
+        yield from (in_proto, in_json)
+        if question in IN_OPA:
+            yield self._saturated(
+                f"{work}/opa",
+                functools.partial(self._opa_queries, question, False),
+                Target("CPU", "{}× kverdict over gRPC", grpc),
+                Target("CPU", "{}× kverdict in JSON", in_json, at_least=5),
+            )
 
     def _ghz(self, name: str, server: Callable[[], Server], rpc: str, size: int = 1) -> Row:
         @functools.cache

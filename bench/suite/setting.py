@@ -81,13 +81,18 @@ class Setting:
     def _log(self, name: str) -> Path:
         return self.build / "bench" / f"{name}.log"
 
-    def new_kverdict(self, name: str) -> contextlib.AbstractContextManager[Server]:
+    def new_kverdict(self, name: str, *flags: str) -> contextlib.AbstractContextManager[Server]:
         ports = ["--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0"]
-        return grpc_server([self.binary, "serve", *ports], self._log(name))
+        return grpc_server([self.binary, "serve", *ports, *flags], self._log(name))
 
     @cached_property
     def kverdict(self) -> Server:
         return self.cleanup.enter_context(self.new_kverdict("kverdict"))
+
+    @cached_property
+    def kverdict_http(self) -> Server:
+        """A server of its own, since a baseline may lack the flag."""
+        return self.cleanup.enter_context(self.new_kverdict("http", "--http-listen", "127.0.0.1:0"))
 
     @cached_property
     def floor(self) -> Server:
