@@ -7,7 +7,7 @@ JOBS ?= $(shell nproc)
 
 export KVERDICT_BINARY := $(abspath $(BUILD))/kverdict
 
-.PHONY: build run test e2e bench package docs setup clean
+.PHONY: build run test e2e bench package image docs setup clean
 .NOTPARALLEL:
 
 build: setup
@@ -32,6 +32,11 @@ bench: setup
 
 package: build
 	@scripts/in-stack scripts/package $(BUILD) dist
+
+image: build
+	@rm -rf $(BUILD)/image-root
+	@scripts/image-root $(BUILD) $(BUILD)/image-root
+	@scripts/image $(BUILD)/image-root dist
 
 docs: build
 	@scripts/with-tools scripts/generate-docs $(KVERDICT_BINARY)
