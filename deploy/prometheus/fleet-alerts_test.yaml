@@ -55,13 +55,15 @@ tests:
         values: 1x20
       - series: kverdict_findings{object_namespace="fleet",kind="Machine",name="b",rule="cause.unhealthy",severity="warning"}
         values: 1x20
+      - series: kverdict_findings{object_namespace="fleet",kind="MachineHealthCheck",name="c",rule="cause.selector-misses",severity="warning"}
+        values: 1x20
     alert_rule_test:
       - alertname: KverdictMachineUnwatched
         eval_time: 16m
         exp_alerts:
           - exp_labels: {severity: warning, object_namespace: fleet, kind: Machine, name: a, rule: cause.unwatched}
             exp_annotations:
-              summary: "Machine fleet/a is sick, and no health check acts on it."
+              summary: "Machine fleet/a is in trouble, and no health check acts on it."
               description: "Findings: cause.unwatched. Run: kubectl kverdict -n fleet --name a"
               runbook_url: docs/troubleshooting.md#kverdictmachineunwatched
 

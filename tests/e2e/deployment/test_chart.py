@@ -7,6 +7,7 @@ import subprocess
 
 import grpc
 import pytest
+import requests
 import yaml
 from kubernetes.utils import parse_quantity
 
@@ -62,6 +63,7 @@ OPTIONAL = {
     "ClusterRole",
     "ClusterRoleBinding",
 }
+MCM_REPLICAS = "kverdict.v1.DecisionService/ComputeMcmReplicas"
 # A serialized grpc.health.v1.HealthCheckResponse.
 SERVING = b"\x08\x01"
 
@@ -135,7 +137,8 @@ def test_helm_installs_and_upgrades_it(cluster, restricted):
 )
 def test_the_binary_serves_with_the_rendered_arguments(binary, tmp_path, values):
     ports = dict(zip(("grpc", "metrics", "health"), free_ports(3), strict=True))
-    spec = pod_spec(render(values | {"ports": ports, "drain": {"delaySeconds": 0}}))
+    http = {"enabled": True, "port": free_ports(1)[0]}
+    spec = pod_spec(render(values | {"ports": ports, "http": http, "drain": {"delaySeconds": 0}}))
     server_files, client_files = certificates.issue(tmp_path)
     command, *flags = mounted_arguments(spec, {"serving": server_files}, tmp_path)
     assert command == "serve"
@@ -148,6 +151,19 @@ def test_the_binary_serves_with_the_rendered_arguments(binary, tmp_path, values)
             with grpc.insecure_channel(f"127.0.0.1:{port}") as kubelet:
                 check = kubelet.unary_unary("/grpc.health.v1.Health/Check")
                 assert check(b"", timeout=60) == SERVING
+
+        # By the Service's name, as a Pod would call it.
+        with requests.Session() as session:
+            session.trust_env = False
+            answer = session.post(
+                f"{'https' if tls else 'http'}://127.0.0.1:{http['port']}/{MCM_REPLICAS}",
+                headers={"Host": f"kverdict.default.svc:{http['port']}"},
+                json={"hibernationEnabled": True, "machines": {"deploymentReplicas": 2}},
+                verify=str(client_files / "ca.crt"),
+                cert=(client_files / "tls.crt", client_files / "tls.key"),
+                timeout=60,
+            )
+        assert answer.json()["replicas"] == 1
 
 
 def test_the_defaults_are_safe():

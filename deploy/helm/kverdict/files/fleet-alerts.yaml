@@ -36,14 +36,17 @@ groups:
           runbook_url: docs/troubleshooting.md#kverdictremediationunfinished
 
       - alert: KverdictMachineUnwatched
-        expr: max without (instance, pod) (kverdict_findings{rule="cause.unwatched"}) > 0
+        expr: |
+          max without (instance, pod) (kverdict_findings{
+            kind="Machine", rule=~"cause.unwatched|cause.selector-misses"
+          }) > 0
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: >-
-            Machine {{ $labels.object_namespace }}/{{ $labels.name }} is sick, and no health check
-            acts on it.
+            Machine {{ $labels.object_namespace }}/{{ $labels.name }} is in trouble, and no health
+            check acts on it.
           description: *findings
           runbook_url: docs/troubleshooting.md#kverdictmachineunwatched
 
