@@ -1,4 +1,4 @@
-"""The example Go controller, between a real API server and a real kverdict."""
+"""The example Go controller, with the rights of its manifest, on a real API server."""
 
 import contextlib
 import time
@@ -6,85 +6,12 @@ import time
 import pytest
 
 import certificates
+from api_proxy import HEALTHCHECK_RBAC, ApiProxy, grant
 from golang import CLIENT, build
 from kube import manifest
-from processes import Process, free_ports
-from relay import Relay
+from pools import NAMES, OPENSHIFT, REBOOT, TIMEOUT_SECONDS, Pool, condition, timestamp
+from processes import Process, eventually, free_ports
 from support.server import Server
-
-CAPI = "cluster.x-k8s.io/v1beta2"
-METAL3 = "infrastructure.cluster.x-k8s.io/v1beta1"
-NAMES = ["m0", "m1", "m2", "m3", "m4"]
-TIMEOUT_SECONDS = 4
-LONG_AGO = "2020-01-01T00:00:00Z"
-
-
-def timestamp(seconds):
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
-
-
-def condition(kind, status, since=LONG_AGO):
-    return {"type": kind, "status": status, "reason": "Test", "lastTransitionTime": since}
-
-
-def condition_of(obj, kind):
-    return next((c for c in obj.get("status", {}).get("conditions", []) if c["type"] == kind), {})
-
-
-class Pool:
-    """A ready Cluster with five healthy Machines, of which one may be unhealthy."""
-
-    def __init__(self, cluster, namespace, nodes_in, remediation=None):
-        self.cluster, self.namespace, self._nodes_in = cluster, namespace, nodes_in
-        ready = [condition(c, "True") for c in ("ControlPlaneInitialized", "InfrastructureReady")]
-        cluster.create(manifest(CAPI, "Cluster", "harbor", namespace, status={"conditions": ready}))
-        labels = {"cluster.x-k8s.io/cluster-name": "harbor", "pool": "workers"}
-        for name in NAMES:
-            nodes_in.create(manifest("v1", "Node", name))
-            self.set_ready(name, "True")
-            status = {"nodeRef": {"name": name}, "conditions": [condition("Foreign", "True")]}
-            cluster.create(
-                manifest(CAPI, "Machine", name, namespace, {"labels": labels}, status=status)
-            )
-        not_ready = {"type": "Ready", "status": "False", "timeoutSeconds": TIMEOUT_SECONDS}
-        gate = {"triggerIf": {"unhealthyLessThanOrEqualTo": "20%"}}
-        spec = {
-            "clusterName": "harbor",
-            "selector": {"matchLabels": {"pool": "workers"}},
-            "checks": {"unhealthyNodeConditions": [not_ready]},
-            "remediation": {**gate, **(remediation or {})},
-        }
-        self.check = cluster.create(manifest(CAPI, "MachineHealthCheck", "w", namespace, spec=spec))
-
-    def set_ready(self, name, status, since=LONG_AGO):
-        conditions = [condition("Ready", status, since)]
-        self._nodes_in.set_status(manifest("v1", "Node", name), {"conditions": conditions})
-
-    def list(self, kind, api_version=CAPI):
-        return self.cluster.list(api_version, kind, self.namespace)
-
-    def status(self):
-        return self.cluster.get(self.check).get("status", {})
-
-    def gate(self):
-        return condition_of(self.cluster.get(self.check), "RemediationAllowed")
-
-    def having(self, kind, status):
-        """By name, the Machines' conditions of this type and status."""
-        found = {m["metadata"]["name"]: condition_of(m, kind) for m in self.list("Machine")}
-        return {name: c for name, c in found.items() if c.get("status") == status}
-
-    def marked(self):
-        return self.having("OwnerRemediated", "False")
-
-    def all_healthy(self):
-        return list(self.having("HealthCheckSucceeded", "True")) == NAMES
-
-    def events(self):
-        return [(e["type"], e["reason"], e["message"]) for e in self.list("Event", "v1")]
-
-    def everything(self):
-        return self.list("MachineHealthCheck"), self.list("Machine"), self.events()
 
 
 @pytest.fixture(scope="module")
@@ -93,9 +20,15 @@ def program(tmp_path_factory):
 
 
 @pytest.fixture
-def start_controller(program, cluster, namespace, tmp_path):
+def api(cluster, namespace, tmp_path):
+    with ApiProxy(cluster, grant(cluster, HEALTHCHECK_RBAC, namespace), tmp_path) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+def start_controller(program, api, namespace, tmp_path):
     def start(address, *flags):
-        where = ["--kubeconfig", cluster.kubeconfig, "--namespace", namespace]
+        where = ["--kubeconfig", api.kubeconfig, "--namespace", namespace]
         command = [program, "--kverdict", address, *where, *flags]
         return stack.enter_context(Process(command, tmp_path / "controller.log"))
 
@@ -106,7 +39,7 @@ def start_controller(program, cluster, namespace, tmp_path):
 def test_a_machine_is_marked_then_the_gate_closes_and_opens(
     cluster, namespace, server, start_controller
 ):
-    pool = Pool(cluster, namespace, cluster)
+    pool = Pool(cluster, namespace)
     controller = start_controller(server.address)
     controller.wait_until(pool.all_healthy, "five healthy Machines")
     status = pool.status()
@@ -150,7 +83,7 @@ def test_a_machine_is_marked_then_the_gate_closes_and_opens(
 
 
 def test_nothing_changes_until_kverdict_is_reachable(cluster, namespace, binary, start_controller):
-    pool = Pool(cluster, namespace, cluster)
+    pool = Pool(cluster, namespace)
     pool.set_ready("m3", "False")
     before = pool.everything()
     address = f"127.0.0.1:{free_ports(1)[0]}"
@@ -165,7 +98,7 @@ def test_nothing_changes_until_kverdict_is_reachable(cluster, namespace, binary,
 @pytest.mark.parametrize(
     ("patch", "logged"),
     [
-        ({"metadata": {"annotations": {"cluster.x-k8s.io/paused": ""}}}, "paused=true"),
+        ({"metadata": {"annotations": {"cluster.x-k8s.io/paused": ""}}}, 'because="paused"'),
         ({"spec": {"remediation": {"triggerIf": {"unhealthyInRange": "5-2"}}}}, "InvalidArgument"),
         ({"spec": {"clusterName": "absent"}}, "FailedPrecondition"),
     ],
@@ -174,7 +107,7 @@ def test_nothing_changes_until_kverdict_is_reachable(cluster, namespace, binary,
 def test_nothing_changes_without_a_verdict(
     cluster, namespace, server, start_controller, patch, logged
 ):
-    pool = Pool(cluster, namespace, cluster)
+    pool = Pool(cluster, namespace)
     pool.set_ready("m3", "False")
     cluster.patch(pool.check, patch)
     before = pool.everything()
@@ -191,7 +124,7 @@ def test_the_wrong_clusters_nodes_condemn_nothing(
         cluster.set_status(machine, {"conditions": [condition("NodeReady", "False")]})
     before = pool.everything()
     controller = start_controller(server.address)
-    controller.wait_until(lambda: "advisory=true" in controller.log, "an advisory answer")
+    controller.wait_until(lambda: 'because="advice"' in controller.log, "an advisory answer")
     assert pool.everything() == before
 
 
@@ -208,35 +141,43 @@ def test_a_deleted_node_in_the_workload_cluster_is_remediated(
 
 
 def test_an_external_request_is_created_and_deleted(cluster, namespace, server, start_controller):
-    reboot = {"strategy": {"type": "Reboot"}}
-    ref = {"apiVersion": METAL3, "kind": "Metal3RemediationTemplate", "name": "reboot"}
-    cluster.create(manifest(*ref.values(), namespace, spec={"template": {"spec": reboot}}))
-    pool = Pool(cluster, namespace, cluster, {"templateRef": ref})
+    pool = Pool(cluster, namespace, strategy="request")
     controller = start_controller(server.address)
-
-    def requests():
-        return pool.list("Metal3Remediation", METAL3)
-
     pool.set_ready("m1", "False")
-    (request,) = controller.wait_until(requests, "the request")
-    assert (request["metadata"]["name"], request["spec"]) == ("m1", reboot)
+    (request,) = controller.wait_until(pool.requests, "the request")
+    assert (request["metadata"]["name"], request["spec"]) == ("m1", REBOOT)
     (owner,) = request["metadata"]["ownerReferences"]
-    assert owner["uid"] == pool.list("Machine")[1]["metadata"]["uid"]
+    assert owner["uid"] == pool.machines()["m1"]["metadata"]["uid"]
 
     pool.set_ready("m1", "True")
-    controller.wait_until(lambda: not requests(), "the request's deletion")
+    controller.wait_until(lambda: not pool.requests(), "the request's deletion")
     assert pool.marked() == {}
+
+
+def test_an_openshift_machine_is_deleted(cluster, namespace, server, start_controller):
+    pool = Pool(cluster, namespace, api=OPENSHIFT)
+    pool.set_ready("m1", "False")
+    controller = start_controller(server.address)
+    controller.wait_until(lambda: pool.status().get("expectedMachines") == 4, "the deletion")
+    assert list(pool.machines()) == ["m0", "m2", "m3", "m4"]
+
+
+def test_a_dry_run_logs_the_action_and_only_reads(
+    cluster, namespace, api, server, start_controller
+):
+    Pool(cluster, namespace).set_ready("m1", "False")
+    controller = start_controller(server.address, "--dry-run")
+    controller.wait_until(lambda: f"mark-for-owner Machine {namespace}/m1" in controller.log, "it")
+    assert api.writes() == []
 
 
 @pytest.mark.parametrize("recreated", [False, True], ids=["annotated", "re-created"])
 def test_a_machine_that_changes_after_it_was_listed_gets_no_request(
-    cluster, namespace, server, start_controller, recreated
+    cluster, namespace, api, server, start_controller, recreated
 ):
-    ref = {"apiVersion": METAL3, "kind": "Metal3RemediationTemplate", "name": "reboot"}
-    cluster.create(manifest(*ref.values(), namespace, spec={"template": {"spec": {}}}))
-    pool = Pool(cluster, namespace, cluster, {"templateRef": ref})
+    pool = Pool(cluster, namespace, strategy="request")
     pool.set_ready("m1", "False")
-    machine = pool.list("Machine")[1]
+    machine = pool.machines()["m1"]
     # With this condition in place, the controller has nothing new to write.
     failed = condition("HealthCheckSucceeded", "False")
     failed |= {"reason": "UnhealthyNode", "observedGeneration": 1}
@@ -245,20 +186,60 @@ def test_a_machine_that_changes_after_it_was_listed_gets_no_request(
     def change():
         if recreated:
             cluster.delete(machine)
-            cluster.create(manifest(CAPI, "Machine", "m1", namespace))
+            cluster.create(pool.ref("Machine", "m1"))
         else:
-            skip = {"cluster.x-k8s.io/skip-remediation": ""}
-            cluster.patch(machine, {"metadata": {"annotations": skip}})
+            pool.annotate("Machine", "m1", "cluster.x-k8s.io/skip-remediation")
 
-    def requests():
-        return pool.list("Metal3Remediation", METAL3)
+    api.before("^PATCH .*/machinehealthchecks/w/status", change)
+    controller = start_controller(server.address)
+    controller.wait_until(lambda: pool.status().get("expectedMachines") == 4, "the next verdict")
+    assert "Machine m1 has changed" in controller.log
+    assert pool.requests() == []
 
-    with Relay(server.address, b"MachineHealthCheck", change) as relay:
-        controller = start_controller(relay.address)
-        controller.wait_until(
-            lambda: requests() or "updating Machine m1" in controller.log, "the attempt to act"
-        )
-        assert requests() == []
+
+def quiet(api):
+    """Waits until the controller has stopped making requests."""
+
+    def still():
+        count = len(api.seen)
+        time.sleep(0.5)
+        return len(api.seen) == count
+
+    eventually(still, "the controller to come to rest")
+    api.seen.clear()
+
+
+def test_a_heartbeat_costs_nothing_and_an_idle_change_no_list(
+    cluster, namespace, api, server, start_controller
+):
+    pool = Pool(cluster, namespace)
+    controller = start_controller(server.address)
+    controller.wait_until(pool.all_healthy, "five healthy Machines")
+    quiet(api)
+    for second in range(10):
+        pool.set_ready("m0", "True", lastHeartbeatTime=timestamp(second))
+    time.sleep(0.5)
+    assert api.seen == []
+
+    cluster.patch(manifest("v1", "Node", "m0"), {"metadata": {"labels": {"rack": "7"}}})
+    controller.wait_until(lambda: api.seen, "a pass")
+    time.sleep(0.5)
+    assert api.lists("nodes") == api.lists("machines") == api.writes() == []
+
+
+def test_a_node_that_the_cache_lacks_is_not_taken_as_deleted(
+    cluster, namespace, api, server, start_controller
+):
+    pool = Pool(cluster, namespace)
+    controller = start_controller(server.address)
+    controller.wait_until(pool.all_healthy, "five healthy Machines")
+    api.node_events.clear()
+    pool.add_node("m5")
+    pool.add_machine("m5")
+    controller.wait_until(
+        lambda: "m5" in pool.having("HealthCheckSucceeded", "True"), "its verdict"
+    )
+    assert pool.marked() == {}
 
 
 def test_the_controller_calls_over_mutual_tls(
@@ -267,7 +248,7 @@ def test_the_controller_calls_over_mutual_tls(
     own, client = certificates.issue(tmp_path)
     given = {"ca": "ca.crt", "cert": "tls.crt", "key": "tls.key"}
     flags = [f"--tls-{flag}={client / name}" for flag, name in given.items()]
-    pool = Pool(cluster, namespace, cluster)
+    pool = Pool(cluster, namespace)
     with Server(binary, *certificates.server_flags(own)) as server:
         controller = start_controller(server.address, *flags)
         controller.wait_until(pool.all_healthy, "five healthy Machines")

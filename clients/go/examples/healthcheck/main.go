@@ -1,5 +1,5 @@
-// Healthcheck is an example controller: it reconciles the Cluster API MachineHealthChecks of one
-// workload cluster, and leaves every decision to kverdict.
+// Healthcheck is an example controller: it reconciles the MachineHealthChecks of one namespace, in
+// Cluster API or OpenShift, and leaves every decision to kverdict. rbac.yaml has its rights.
 package main
 
 import (
@@ -8,7 +8,7 @@ import (
 	"log"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/klog/v2"
@@ -21,6 +21,7 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"kverdict.dev/clients/go/act"
 	"kverdict.dev/clients/go/kverdict"
 )
 
@@ -28,88 +29,65 @@ var (
 	address   = flag.String("kverdict", "127.0.0.1:50051", "the address of the kverdict server")
 	namespace = flag.String("namespace", "default", "the namespace of the health checks")
 	workload  = flag.String("workload-kubeconfig", "", "the cluster with the Nodes, if it is another")
-	tlsFiles  kverdict.TLS
+	dryRun    = flag.Bool("dry-run", false, "log what would be done, and write nothing")
+	tlsCA     = flag.String("tls-ca", "", "the authority of kverdict's certificate")
+	tlsCert   = flag.String("tls-cert", "", "this controller's certificate, for mutual TLS")
+	tlsKey    = flag.String("tls-key", "", "the key of that certificate")
 )
 
 func main() {
-	flag.StringVar(&tlsFiles.CAFile, "tls-ca", "", "the authority of kverdict's certificate")
-	flag.StringVar(&tlsFiles.CertFile, "tls-cert", "", "this controller's certificate, for mutual TLS")
-	flag.StringVar(&tlsFiles.KeyFile, "tls-key", "", "the key of that certificate")
 	flag.Parse()
 	ctrl.SetLogger(klog.Background())
-	if err := run(ctrl.SetupSignalHandler()); err != nil {
-		log.Fatal(err)
+	ctx := ctrl.SetupSignalHandler()
+	var connection []kverdict.Option
+	if files := (kverdict.TLS{CAFile: *tlsCA, CertFile: *tlsCert, KeyFile: *tlsKey}); files != (kverdict.TLS{}) {
+		connection = append(connection, kverdict.WithTLS(files))
 	}
-}
-
-func run(ctx context.Context) error {
-	manager, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{
+	decider := must(kverdict.New(*address, connection...))
+	manager := must(ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{
 		Cache:   cache.Options{DefaultNamespaces: map[string]cache.Config{*namespace: {}}},
 		Metrics: metrics.Options{BindAddress: "0"},
-	})
-	if err != nil {
-		return err
+	}))
+	options := act.Options{DryRun: *dryRun, Component: "kverdict-healthcheck", Cache: manager.GetCache()}
+	nodeCache := manager.GetCache()
+	if *workload != "" {
+		other := must(cluster.New(must(clientcmd.BuildConfigFromFlags("", *workload))))
+		check(manager.Add(other))
+		nodeCache = other.GetCache()
+		options.NodeConfig, options.NodeCache = other.GetConfig(), nodeCache
 	}
-	nodes, err := workloadCluster(manager)
-	if err != nil {
-		return err
-	}
-	options := []kverdict.Option{kverdict.WithScheme(manager.GetScheme())}
-	if tlsFiles != (kverdict.TLS{}) {
-		options = append(options, kverdict.WithTLS(tlsFiles))
-	}
-	decider, err := kverdict.New(*address, options...)
-	if err != nil {
-		return err
-	}
-	defer decider.Close()
+	actor := must(act.New(decider, manager.GetConfig(), options))
 
-	r := &reconciler{
-		Client: manager.GetClient(), nodes: nodes.GetAPIReader(), kverdict: decider,
-		events: manager.GetEventRecorder("kverdict-healthcheck"),
+	kinds, err := actor.Kinds(ctx, remediation)
+	for ; err != nil && ctx.Err() == nil; kinds, err = actor.Kinds(ctx, remediation) {
+		ctrl.Log.Error(err, "finding out what to watch")
+		time.Sleep(time.Second)
 	}
-	everyCheck := handler.EnqueueRequestsFromMapFunc(everyCheckIn(manager.GetCache()))
 	// The default pause after failures grows to 16 minutes, too long to notice that kverdict is back.
 	retry := workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](50*time.Millisecond, 10*time.Second)
-	err = ctrl.NewControllerManagedBy(manager).
-		For(newObject(checkKind)).
-		Watches(newObject(clusterKind), everyCheck).
-		Watches(newObject(machineKind), everyCheck).
-		WatchesRawSource(source.Kind[client.Object](nodes.GetCache(), &corev1.Node{}, everyCheck)).
-		WithOptions(controller.Options{RateLimiter: retry}).
-		Complete(r)
-	if err != nil {
-		return err
+	builder := ctrl.NewControllerManagedBy(manager).Named("healthcheck").WithOptions(controller.Options{RateLimiter: retry})
+	wake := handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request {
+		return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: *namespace}}}
+	})
+	for _, kind := range kinds {
+		watched, from := &unstructured.Unstructured{}, manager.GetCache()
+		watched.SetGroupVersionKind(kind)
+		if kind.Kind == "Node" {
+			from = nodeCache
+		}
+		builder.WatchesRawSource(source.Kind[client.Object](from, watched, wake, act.IgnoreHeartbeats()))
 	}
-	return manager.Start(ctx)
+	check(builder.Complete(reconciler{actor}))
+	check(manager.Start(ctx))
 }
 
-func workloadCluster(manager ctrl.Manager) (cluster.Cluster, error) {
-	if *workload == "" {
-		return manager, nil
-	}
-	config, err := clientcmd.BuildConfigFromFlags("", *workload)
-	if err != nil {
-		return nil, err
-	}
-	other, err := cluster.New(config)
-	if err != nil {
-		return nil, err
-	}
-	return other, manager.Add(other)
+func must[T any](value T, err error) T {
+	check(err)
+	return value
 }
 
-// everyCheckIn answers any change with all health checks: which of them select what is kverdict's
-// business.
-func everyCheckIn(cache client.Reader) handler.MapFunc {
-	return func(ctx context.Context, _ client.Object) (requests []ctrl.Request) {
-		checks := newList(checkKind)
-		if err := cache.List(ctx, checks); err != nil {
-			ctrl.Log.Error(err, "listing the health checks")
-		}
-		for _, check := range checks.Items {
-			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&check)})
-		}
-		return requests
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
 	}
 }
