@@ -261,6 +261,13 @@ def test_the_exporter_may_call_when_no_one_else_may():
     assert "ingress" not in exporter
 
 
+def test_the_manuals_values_render():
+    (values,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/deploying.md").read_text(), re.S)
+    objects = render(yaml.safe_load(values))
+    (rule,) = objects[f"Role/fleet/default:{EXPORTER}"]["rules"]
+    assert rule["resourceNames"] == ["prod-kubeconfig", "staging-kubeconfig"]
+
+
 def refusal(setting):
     command = [tool("helm"), "template", CHART, "--set", setting]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
