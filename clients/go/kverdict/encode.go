@@ -94,9 +94,6 @@ func (each entry) encode(in *Input) (document []byte, err error) {
 	content := each.report
 	switch selection := in.selectionOf(each.kind.GroupKind()); {
 	case content != nil:
-		var copied any // Without parseRaw's notes.
-		copied, err = wholeObject.Copy(content)
-		content, _ = copied.(map[string]any)
 	case each.object != nil && selection != nil:
 		content, err = in.copy(each.object, each.kind, selection)
 	case each.repeats.any() || each.object != nil && in.isMisspelt(each.kind):

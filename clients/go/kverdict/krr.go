@@ -37,6 +37,11 @@ func krrParts(scans []any) []map[string]any {
 			"object":      only(scan["object"], "cluster", "namespace", "kind", "name", "container"),
 			"recommended": only(scan["recommended"], "requests", "limits", "info"),
 		}
+		if keys := repeatedWithin(scan); len(keys) > 0 { // The server fails such a scan.
+			copied, _ := wholeObject.Copy(reduced) // Without parseRaw's notes. It was JSON, so this cannot fail.
+			reduced, _ = copied.(map[string]any)
+			reduced[""] = objectRepeating(keys)
+		}
 		part, previous = append(part, reduced), workload
 		if isObject && len(byCluster) < scansPerPart {
 			byCluster[fmt.Sprintf("%#v", object["cluster"])] = reduced

@@ -90,18 +90,8 @@ func (r repeats) restore(document []byte, apiVersion, kind string) []byte {
 	if !r.any() {
 		return document
 	}
-	twice := func(text []byte, keys []string) []byte {
-		keys = slices.Clone(keys)
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
-			quoted, _ := stdjson.Marshal(key)
-			text = append(text, bytes.Repeat(append(quoted, ":null,"...), 2)...)
-		}
-		return text
-	}
 	if len(r.top) == 0 {
-		nested := bytes.TrimSuffix(twice([]byte(`{"":{`), r.nested), []byte(","))
-		return append(append(nested, "},"...), document[1:]...)
+		return slices.Concat([]byte(`{"":`), objectRepeating(r.nested), []byte(","), document[1:])
 	}
 	var members map[string]stdjson.RawMessage
 	_ = stdjson.Unmarshal(document, &members) // It has just been written.
@@ -109,9 +99,23 @@ func (r repeats) restore(document []byte, apiVersion, kind string) []byte {
 	delete(members, "kind")
 	head, _ := stdjson.Marshal(map[string]string{"apiVersion": apiVersion, "kind": kind})
 	rest, _ := stdjson.Marshal(members)
-	text := twice(append(head[:len(head)-1], ','), r.top)
-	if len(members) == 0 {
-		text = text[:len(text)-1]
+	repeated := objectRepeating(r.top)
+	parts := [][]byte{head[:len(head)-1], repeated[1 : len(repeated)-1]}
+	if len(members) > 0 {
+		parts = append(parts, rest[1:len(rest)-1])
 	}
-	return append(text, rest[1:]...)
+	return append(bytes.Join(parts, []byte(",")), '}')
+}
+
+// objectRepeating returns a JSON object that gives each of the keys twice.
+func objectRepeating(keys []string) stdjson.RawMessage {
+	keys = slices.Clone(keys)
+	slices.Sort(keys)
+	var members [][]byte
+	for _, key := range slices.Compact(keys) {
+		quoted, _ := stdjson.Marshal(key)
+		member := append(quoted, ":null"...)
+		members = append(members, member, member)
+	}
+	return slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}"))
 }
