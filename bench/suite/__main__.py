@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from . import chart, table
+from .controller_rows import ControllerRows
 from .processes import LOAD_CORE, SERVER_CORE, BenchError, output_of
 from .program_rows import ProgramRows
 from .server_rows import ServerRows
@@ -55,7 +56,7 @@ def select(rows: list[Row], patterns: list[str]) -> list[Row]:
 
 
 def rows_of(setting: Setting) -> list[Row]:
-    return [*ServerRows(setting).all(), *ProgramRows(setting).all()]
+    return [*ServerRows(setting).all(), *ControllerRows(setting).all(), *ProgramRows(setting).all()]
 
 
 def beside_baseline(rows: list[Row], baseline: list[Row], patterns: list[str]) -> list[Row]:
