@@ -18,7 +18,8 @@ files = importlib.resources.files("kverdict")
 assert (files / "py.typed").is_file() and (files / "v1" / "mcm_pb2.pyi").is_file()
 with kverdict.Client(sys.argv[1]) as client:
     (result,) = client.batch_decide([kverdict.v1.ComputeMcmReplicasRequest(deleting=True)]).results
-print(importlib.metadata.version("kverdict"), result.mcm_replicas.decided_by)
+assert kverdict.__version__ == importlib.metadata.version("kverdict")
+print(kverdict.__version__, result.mcm_replicas.decided_by)
 """
 
 

@@ -273,6 +273,51 @@ def test_mutual_tls(binary, connect, tmp_path):
                 client.decide_objects([])
 
 
+def test_rotated_files_are_picked_up_and_bad_ones_are_not(binary, connect, tmp_path, caplog):
+    old_server, old_files = certificates.issue(tmp_path / "old")
+    new_server, new_files = certificates.issue(tmp_path / "new")
+    mounted = tmp_path / "mounted"
+    mounted.symlink_to(old_files)
+
+    def ask():
+        assert client.compute_mcm_replicas(samples.HIBERNATING_SHOOT).replicas == 1
+        assert client.decide_objects(samples.machine("a")).results
+
+    with Server(binary, *certificates.server_flags(old_server)) as first:
+        client = connect(first.address, tls=kverdict.Tls(**certificates.client_files(mounted)))
+        ask()
+    mounted.unlink()
+    mounted.symlink_to(new_files)
+    for key in (None, (old_files / "tls.key").read_text(), "half a key"):
+        if key:
+            (mounted / "tls.key").write_text(key)
+        with Server(binary, "--listen", first.address, *certificates.server_flags(new_server)):
+            ask()
+    assert caplog.text.count("keeping the last good TLS files") == 2
+
+
+def test_a_rotation_does_not_end_a_call_in_flight(binary, tmp_path):
+    server_files, files = certificates.issue(tmp_path)
+    tls = kverdict.Tls(**certificates.client_files(files))
+
+    async def rotate_during_a_call(server):
+        async with kverdict.AsyncClient(server.address, tls=tls) as client:
+            await client.compute_mcm_replicas(samples.HIBERNATING_SHOOT)
+            server.process.send_signal(signal.SIGSTOP)
+            slow = asyncio.create_task(client.compute_mcm_replicas(samples.HIBERNATING_SHOOT))
+            await asyncio.sleep(0)
+            (files / "tls.key").touch()
+            with fails_with(grpc.StatusCode.DEADLINE_EXCEEDED):
+                await client.compute_mcm_replicas(samples.HIBERNATING_SHOOT, timeout=0.1)
+            assert len(client._links._open) == 2
+            server.process.send_signal(signal.SIGCONT)
+            assert (await slow).replicas == 1
+            assert len(client._links._open) == 1
+
+    with Server(binary, *certificates.server_flags(server_files)) as server:
+        asyncio.run(rotate_during_a_call(server))
+
+
 def test_unusable_tls_files_are_refused_at_once(connect, server, tmp_path):
     (tmp_path / "empty.crt").touch()
     with pytest.raises(ValueError, match=r"empty\.crt: not a PEM file"):
