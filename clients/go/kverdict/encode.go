@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"kverdict.dev/clients/go/internal/reduce"
 )
 
 // ErrSecret is in the error of [Client.DecideObjects] when it is given a Secret.
@@ -64,9 +66,9 @@ func newDump(scheme runtime.ObjectTyper, objects []runtime.Object) (*dump, error
 // needs the last ones too.
 func (e *dump) documents(in *Input) ([]string, error) {
 	documents := make([]string, 0, len(e.entries))
-	sent := map[*page]bool{}
+	sent, buffer := map[*page]bool{}, make([]byte, 0, 8<<10)
 	for _, each := range e.entries {
-		document, err := each.encode(in)
+		document, err := each.encode(in, buffer)
 		if err != nil {
 			return nil, fmt.Errorf("kverdict: a %s: %w", cmp.Or(each.kind.Kind, "report"), err)
 		}
@@ -88,26 +90,32 @@ func (e *dump) documents(in *Input) ([]string, error) {
 	return documents, nil
 }
 
-// encode returns nil if there is nothing to send.
-func (each entry) encode(in *Input) (document []byte, err error) {
-	apiVersion, kind := each.kind.ToAPIVersionAndKind()
-	content := each.report
-	switch selection := in.selectionOf(each.kind.GroupKind()); {
-	case content != nil:
+// encode appends to text. It returns nil if there is nothing to send.
+func (each entry) encode(in *Input, text []byte) (_ []byte, err error) {
+	if each.report != nil {
+		return json.Marshal(each.report)
+	}
+	var source any
+	selection := in.selectionOf(each.kind.GroupKind())
+	switch {
+	case each.object != nil && selection != nil && len(in.descriptions) > 0:
+		source = contentOf(each.object)
 	case each.object != nil && selection != nil:
-		content, err = in.copy(each.object, each.kind, selection)
+		if source, err = in.copy(each.object, each.kind, selection); err != nil {
+			return nil, err
+		}
 	case each.repeats.any() || each.object != nil && in.isMisspelt(each.kind):
-		content = map[string]any{"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{}}
+		source, selection = map[string]any{"metadata": map[string]any{}}, identity
 	default:
 		return nil, nil
 	}
-	if err == nil {
-		document, err = json.Marshal(content)
-	}
-	if err != nil {
+	apiVersion, kind := each.kind.ToAPIVersionAndKind()
+	text = reduce.AppendString(append(text, `{"apiVersion":`...), apiVersion)
+	text = reduce.AppendString(append(text, `,"kind":`...), kind)
+	if text, err = selection.AppendMembers(each.repeats.appendTo(text), source); err != nil {
 		return nil, err
 	}
-	return each.repeats.restore(document, apiVersion, kind), nil
+	return append(text, '}'), nil
 }
 
 func pageOf(list runtime.Object, implied schema.GroupVersionKind) *page {

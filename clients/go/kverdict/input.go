@@ -230,11 +230,7 @@ func (in *Input) isMisspelt(kind schema.GroupVersionKind) bool {
 func (in *Input) copy(
 	object runtime.Object, kind schema.GroupVersionKind, selection *reduce.Selection,
 ) (map[string]any, error) {
-	var source any = object
-	if content, ok := object.(runtime.Unstructured); ok {
-		source = content.UnstructuredContent()
-	}
-	copied, err := selection.Copy(source)
+	copied, err := selection.Copy(contentOf(object))
 	if err != nil {
 		return nil, err
 	}
@@ -247,6 +243,13 @@ func (in *Input) copy(
 	}
 	content["apiVersion"], content["kind"] = kind.ToAPIVersionAndKind()
 	return content, nil
+}
+
+func contentOf(object runtime.Object) any {
+	if content, ok := object.(runtime.Unstructured); ok {
+		return content.UnstructuredContent()
+	}
+	return object
 }
 
 func checkSendable(object runtime.Object, kind schema.GroupVersionKind) error {

@@ -83,28 +83,18 @@ type repeats struct{ top, nested []string }
 
 func (r repeats) any() bool { return len(r.top)+len(r.nested) > 0 }
 
-// restore gives the keys twice again, without their values, in the JSON text of an object. They
-// follow its type, since a server reads the first of that, and precede the rest, of which it reads
-// the last.
-func (r repeats) restore(document []byte, apiVersion, kind string) []byte {
-	if !r.any() {
-		return document
+// appendTo gives the keys twice again, without their values, in the JSON text of an object. They
+// must follow its type, since a server reads the first of that, and precede the rest, of which it
+// reads the last.
+func (r repeats) appendTo(text []byte) []byte {
+	if len(r.top) > 0 {
+		object := objectRepeating(r.top)
+		return append(append(text, ','), object[1:len(object)-1]...)
 	}
-	if len(r.top) == 0 {
-		return slices.Concat([]byte(`{"":`), objectRepeating(r.nested), []byte(","), document[1:])
+	if len(r.nested) > 0 {
+		return append(append(text, `,"":`...), objectRepeating(r.nested)...)
 	}
-	var members map[string]stdjson.RawMessage
-	_ = stdjson.Unmarshal(document, &members) // It has just been written.
-	delete(members, "apiVersion")
-	delete(members, "kind")
-	head, _ := stdjson.Marshal(map[string]string{"apiVersion": apiVersion, "kind": kind})
-	rest, _ := stdjson.Marshal(members)
-	repeated := objectRepeating(r.top)
-	parts := [][]byte{head[:len(head)-1], repeated[1 : len(repeated)-1]}
-	if len(members) > 0 {
-		parts = append(parts, rest[1:len(rest)-1])
-	}
-	return append(bytes.Join(parts, []byte(",")), '}')
+	return text
 }
 
 // objectRepeating returns a JSON object that gives each of the keys twice.

@@ -96,6 +96,13 @@ func TestATypedObjectIsReducedAsItsUnstructuredFormIs(t *testing.T) {
 			want, err := whole.Copy(plain.Object)
 			check(t, err)
 			same(t, got, want)
+			for _, form := range []any{object, plain.Object} {
+				members, err := whole.AppendMembers(nil, form)
+				check(t, err)
+				var written map[string]any
+				check(t, json.Unmarshal([]byte("{"+string(members[1:])+"}"), &written))
+				same(t, written, want)
+			}
 
 			if typed, ok := object.(runtime.Object); ok {
 				got, err := input.Reduce(typed)

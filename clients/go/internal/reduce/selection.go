@@ -15,6 +15,7 @@ type Selection struct {
 	whole     bool
 	heapFlags bool
 	members   map[string]*Selection // A nil entry is left out even of a whole value.
+	keys      []string              // Of members, sorted.
 	prefixes  []prefix              // Longest first.
 }
 
@@ -74,6 +75,10 @@ func union(sources []*pb.FieldSelection) *Selection {
 			s.members[key] = everything
 		}
 	}
+	for key := range s.members {
+		s.keys = append(s.keys, key)
+	}
+	slices.Sort(s.keys)
 	return s
 }
 
