@@ -10,6 +10,6 @@ endfunction()
 
 kverdict_bench(bare_parse simdjson::simdjson PkgConfig::yaml)
 kverdict_bench(core kverdict::kverdict benchmark::benchmark)
-kverdict_bench(floor kverdict_grpc kverdict_serve)
+kverdict_bench(floor kverdict_grpc kverdict_http kverdict_serve)
 
 add_custom_target(benchmarks DEPENDS kverdict bench_bare_parse bench_core bench_floor)

@@ -9,10 +9,11 @@
 #include "base/address.h"
 #include "grpc/library_calls.h"
 #include "grpc/listener.h"
+#include "http/metrics_routes.h"
+#include "http/wire/server.h"
 #include "kverdict/v1/service.grpc.pb.h"
 #include "serve/serve.h"
 #include "telemetry/metrics.h"
-#include "telemetry/metrics_endpoint.h"
 #include "values/errors.h"
 
 namespace kverdict::server {
@@ -47,10 +48,13 @@ absl::Status ServeUntilKilled() {
   if (!any_port.ok()) return any_port.status();
   const ServeOptions options;
   Metrics metrics(grpc::Version(), LibraryMethods());
-  MetricsEndpoint endpoint;
+  http::MetricsRoutes routes(metrics);
+  http::Server endpoint(
+      {.max_connections = 8, .idle_timeout = absl::Minutes(1), .request_timeout = absl::Minutes(1)},
+      routes);
   EmptyService service(metrics);
   Listener listener({options.limits.max_message_bytes, options.max_connection_age}, metrics);
-  KVERDICT_RETURN_IF_ERROR(endpoint.Start(*any_port, metrics));
+  KVERDICT_RETURN_IF_ERROR(endpoint.Start(*any_port));
   KVERDICT_RETURN_IF_ERROR(listener.Start(*any_port, grpc::InsecureServerCredentials(), service));
   std::cerr << R"({"listen":")" << listener.address() << R"(","metrics_listen":")"
             << endpoint.address() << "\"}\n";
