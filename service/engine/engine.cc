@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/borrowed_messages.h"
 #include "base/scratch_arena.h"
 #include "engine/answer_meter.h"
 #include "engine/decide.h"
@@ -19,9 +20,9 @@ namespace {
 
 template <v1::Decision kDecision, typename Request, typename Response>
 absl::StatusOr<Attempt> HandleTyped(UnaryCall& unary) {
-  ScratchArena arena;
-  auto& request = arena.New<Request>();
-  auto& response = arena.New<Response>();
+  BorrowedMessages<Request, Response> messages;
+  Request& request = messages.request();
+  Response& response = messages.response();
   KVERDICT_RETURN_IF_ERROR(unary.Parse(request));
   AnswerMeter meter(unary.call(), unary.call().admission().bytes());
   const std::function<bool()> must_stop = [&meter] { return meter.MustStop(); };
@@ -34,6 +35,7 @@ absl::StatusOr<Attempt> HandleTyped(UnaryCall& unary) {
   }
   KVERDICT_RETURN_IF_ERROR(unary.Respond(response));
   unary.call().Record(OutcomeOf(kDecision, response));
+  if (unary.IsBrief(absl::OkStatus())) messages.KeepAsSmall();
   return Attempt::kAnswered;
 }
 
