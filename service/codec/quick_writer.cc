@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -61,12 +62,14 @@ constexpr bool IsPlain(char c) {
 
 // The length of the run of plain characters that starts `text`.
 size_t PlainLength(std::string_view text) {
-  constexpr size_t kBlock = 16;
+  using Block = unsigned char __attribute__((vector_size(16)));
   size_t length = 0;
-  for (; length + kBlock <= text.size(); length += kBlock) {
-    uint8_t plain = 0;  // Counted without a branch, so that the compiler can use vectors.
-    for (size_t i = 0; i < kBlock; ++i) plain += IsPlain(text[length + i]) ? 1 : 0;
-    if (plain != kBlock) break;
+  for (Block block = {}; length + sizeof block <= text.size(); length += sizeof block) {
+    std::memcpy(&block, text.data() + length, sizeof block);
+    const auto marks =
+        std::bit_cast<std::array<uint64_t, 2>>((block < ' ') | (block > '~') | (block == '"') |
+                                               (block == '\\') | (block == '<') | (block == '>'));
+    if ((marks[0] | marks[1]) != 0) break;
   }
   while (length < text.size() && IsPlain(text[length])) ++length;
   return length;
@@ -108,10 +111,8 @@ class Writer {
       if (tag != Tag(field->number, field->is_list ? WireType::kDelimited : field->wire_type))
         break;
       StartEntry(any);
-      out_ += '"';
-      out_ += field->json_name;
-      out_ += '"';
-      Colon();
+      out_ += field->key;
+      if (indented_) out_ += ' ';
       if (!Member(*field++, wire)) return false;
     }
     Close('}', any);
@@ -149,7 +150,7 @@ class Writer {
       Wire entry = wire.Delimited();
       entry.Varint();
       if (!String(entry.Delimited().rest())) return false;
-      Colon();
+      out_ += indented_ ? ": " : ":";
       entry.Varint();
       if (!Value(field.schema->fields[1], entry)) return false;
       entries.push_back(out_.substr(start));
@@ -291,23 +292,17 @@ class Writer {
 
   void Close(char bracket, bool any) {
     --depth_;
-    if (any) BreakLine();
+    if (any && indented_) BreakLine();
     out_ += bracket;
   }
 
   void StartEntry(bool& any) {
     if (any) out_ += ',';
     any = true;
-    BreakLine();
-  }
-
-  void Colon() {
-    out_ += ':';
-    if (indented_) out_ += ' ';
+    if (indented_) BreakLine();
   }
 
   void BreakLine() {
-    if (!indented_) return;
     out_ += '\n';
     out_.append(depth_, ' ');
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/container/node_hash_map.h"
+#include "absl/strings/str_cat.h"
 
 namespace kverdict::codec {
 namespace {
@@ -50,6 +51,7 @@ Field Describe(const FieldDescriptor& described) {
   Field field;
   field.name = std::string(described.name());
   field.json_name = std::string(described.json_name());
+  field.key = absl::StrCat("\"", field.json_name, "\":");
   field.number = described.number();
   field.kind = KindOf(described);
   field.wire_type = WireTypeOf(field.kind);

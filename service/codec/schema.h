@@ -39,6 +39,7 @@ struct Field {
 
   std::string name;
   std::string json_name;
+  std::string key;  // That in quotes, with its colon.
   int number = 0;
   Kind kind = Kind::kOther;
   WireType wire_type = WireType::kDelimited;  // Of one value.
