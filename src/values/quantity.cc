@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
-#include <utility>
 
 #include "absl/base/attributes.h"
 #include "absl/container/inlined_vector.h"
@@ -67,9 +65,10 @@ int64_t UsualCount(absl::string_view text, Scale scale) {
   constexpr size_t kMaxDigits = 15;
   int64_t count = 0;
   size_t digits = 0;
-  for (; digits < text.size() && absl::ascii_isdigit(text[digits]); ++digits) {
-    if (digits == kMaxDigits) return -1;
-    count = count * 10 + (text[digits] - '0');
+  for (const size_t most = std::min(text.size(), kMaxDigits); digits < most; ++digits) {
+    const unsigned digit = static_cast<unsigned char>(text[digits]) - unsigned{'0'};
+    if (digit > 9) break;
+    count = count * 10 + digit;
   }
   if (digits == 0) return -1;
   text.remove_prefix(digits);
@@ -119,16 +118,36 @@ int64_t RoundUp(absl::string_view whole, absl::string_view fraction, Multiplier 
   return std::min(count + (remainder ? 1 : 0), kTooLarge);
 }
 
-template <int64_t kBase>
-std::string WithLargestSuffix(int64_t count, absl::Span<const absl::string_view> suffixes) {
-  size_t suffix = 0;
-  for (; count % kBase == 0 && suffix + 1 < suffixes.size(); ++suffix) count /= kBase;
-  constexpr size_t kMaxNumberBytes = 20;
-  std::array<char, kMaxNumberBytes + 2> text;
-  char* end = std::to_chars(text.data(), text.data() + kMaxNumberBytes, count).ptr;
-  for (const char letter : suffixes[suffix]) *end++ = letter;
-  return {text.data(), end};
-}
+// A count as a multiple of its largest suffix.
+struct Written {
+  template <uint64_t kBase>
+  static Written In(uint64_t count, absl::Span<const absl::string_view> suffixes) {
+    size_t suffix = 0;
+    for (; count % kBase == 0 && suffix + 1 < suffixes.size(); ++suffix) count /= kBase;
+    return {count, suffixes[suffix]};
+  }
+
+  std::string Text(bool negative) const {
+    std::array<char, 24> text;
+    char* const end = text.data() + text.size();
+    char* start = end;
+    if (suffix.size() > 1) *--start = suffix[1];
+    if (!suffix.empty()) *--start = suffix[0];
+    for (uint64_t rest = number; rest > 0; rest /= 10)
+      *--start = static_cast<char>('0' + rest % 10);
+    if (negative) *--start = '-';
+    return {start, end};
+  }
+
+  size_t size() const {
+    size_t size = suffix.size();
+    for (uint64_t rest = number; rest > 0; rest /= 10) ++size;
+    return size;
+  }
+
+  uint64_t number;
+  absl::string_view suffix;  // Of at most two letters.
+};
 
 absl::Status Refuse(absl::string_view text, absl::string_view problem) {
   return absl::InvalidArgumentError(absl::StrCat(Quoted(text), problem));
@@ -164,15 +183,15 @@ absl::StatusOr<int64_t> ParseQuantity(absl::string_view text, Scale scale, Above
 std::string QuantityText(int64_t count, Scale scale) {
   if (count == 0) return "0";
   const absl::Span<const absl::string_view> decimal_suffixes = kDecimalSuffixes;
-  if (scale == Scale::kMilli) {
-    return WithLargestSuffix<1000>(count, decimal_suffixes.subspan(kMilliSuffix));
+  const uint64_t magnitude = count < 0 ? -static_cast<uint64_t>(count) : count;
+  Written written = scale == Scale::kMilli
+                        ? Written::In<1000>(magnitude, decimal_suffixes.subspan(kMilliSuffix))
+                        : Written::In<1024>(magnitude, kBinarySuffixes);
+  if (scale == Scale::kOne && magnitude % 1000 == 0) {
+    const Written decimal = Written::In<1000>(magnitude, decimal_suffixes.subspan(kNoSuffix));
+    if (decimal.size() < written.size()) written = decimal;
   }
-  std::string text = WithLargestSuffix<1024>(count, kBinarySuffixes);
-  if (count % 1000 == 0) {
-    std::string decimal = WithLargestSuffix<1000>(count, decimal_suffixes.subspan(kNoSuffix));
-    if (decimal.size() < text.size()) text = std::move(decimal);
-  }
-  return text;
+  return written.Text(count < 0);
 }
 
 }  // namespace kverdict

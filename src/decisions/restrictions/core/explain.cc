@@ -139,7 +139,7 @@ absl::Status Explain(const v1::ExplainRestrictionsRequest& request, const DumpFa
   *response.mutable_evaluate_time() = request.now();
   response.set_recommendation_origin(request.recommendation_origin());
   Decide(run, response);
-  WriteTotals(request, response);
+  WriteTotals(run, response);
   return absl::OkStatus();
 }
 

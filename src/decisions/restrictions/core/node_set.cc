@@ -7,11 +7,20 @@ namespace kverdict::restrictions {
 
 NodeSet::NodeSet(std::vector<Size> sizes) {
   if (sizes.empty()) return;
-  std::sort(sizes.begin(), sizes.end(), std::greater<>());
-  smallest_ = sizes.back();
+  Size first = sizes.front();
+  smallest_ = first;
   for (const Size& size : sizes) {
-    smallest_[kMemory] = std::min(smallest_[kMemory], size[kMemory]);
-    if (empty() || size[kMemory] > frontier_.back()[kMemory]) frontier_.push_back(size);
+    first = std::max(first, size);
+    for (const Resource resource : kResources) {
+      smallest_[resource] = std::min(smallest_[resource], size[resource]);
+    }
+  }
+  // The node with the most cpu usually exceeds all others, which leaves nothing to sort.
+  std::erase_if(sizes, [&first](const Size& size) { return size[kMemory] <= first[kMemory]; });
+  std::sort(sizes.begin(), sizes.end(), std::greater<>());
+  frontier_.push_back(first);
+  for (const Size& size : sizes) {
+    if (size[kMemory] > frontier_.back()[kMemory]) frontier_.push_back(size);
   }
 }
 

@@ -56,10 +56,11 @@ void ForEachEdit(const Evaluation& run, Values Container::* target, bool init, V
 }
 
 void WriteMergeSection(JsonWriter& json, const Edit& edit, const Section& section) {
-  json.Key(section.name).BeginObject();
+  bool opened = false;
   for (const Resource resource : kResources) {
     const Field field = section.field_of(resource);
     if (!edit.Writes(field)) continue;
+    if (!std::exchange(opened, true)) json.Key(section.name).BeginObject();
     json.Key(KeyOf(resource));
     if (edit.target[field]) {
       json.String(AmountText(resource, edit.target[field]));
@@ -67,14 +68,12 @@ void WriteMergeSection(JsonWriter& json, const Edit& edit, const Section& sectio
       json.Null();
     }
   }
-  json.End();
+  if (opened) json.End();
 }
 
 void WriteMergeContainer(JsonWriter& json, const Edit& edit) {
   json.BeginObject().Key("name").String(edit.container.name()).Key("resources").BeginObject();
-  for (const Section& section : kSections) {
-    if (edit.Writes(section)) WriteMergeSection(json, edit, section);
-  }
+  for (const Section& section : kSections) WriteMergeSection(json, edit, section);
   json.End().End();
 }
 

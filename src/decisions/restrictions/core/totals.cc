@@ -54,7 +54,7 @@ bool Holds(const v1::Restriction& entry, Resource resource, const Request& reque
 // The containers of a workload's pod, and how many such pods there are.
 class Pods {
  public:
-  Pods(const v1::ExplainRestrictionsRequest& request, const Response& response)
+  explicit Pods(const v1::ExplainRestrictionsRequest& request)
       : count_(request.has_replicas() ? request.replicas() : 1) {
     members_.reserve(static_cast<size_t>(request.containers_size()));
     for (const bool from_template : {false, true}) {  // Injected init containers start first.
@@ -68,15 +68,12 @@ class Pods {
     by_name_.reserve(members_.size());
     for (Member& member : members_) by_name_.push_back(&member);
     std::ranges::sort(by_name_, {}, NameOf);
-    for (const v1::ContainerSizing& sizing : response.containers()) {
-      Member* member = Find(sizing.name());
-      if (member == nullptr) continue;
-      for (const Resource resource : kResources) {
-        member->requests[resource] = {RequestIn(sizing.current(), resource),
-                                      RequestIn(sizing.recommended(), resource),
-                                      RequestIn(sizing.effective(), resource)};
-      }
-    }
+  }
+
+  // `read` gives the container's Request for a Resource.
+  template <typename Read>
+  void Fill(const std::string& container, Read read) {
+    if (Member* member = Find(container)) member->requests = {read(kCpu), read(kMemory)};
   }
 
   int64_t count() const { return count_; }
@@ -104,11 +101,23 @@ class Pods {
     }
   }
 
-  // All pods' total with the amounts that `more` picks, less that with those of `less`.
-  template <typename More, typename Less>
-  void WriteDifference(More more, Less less, v1::RequestSum& sum) const {
+  // What one pod takes with the amounts that `amount_of` picks.
+  template <typename AmountOf>
+  PerResource<int64_t> Total(AmountOf amount_of) const {
+    PerResource<PodTotal> totals;
+    for (const Member& member : members_) {
+      for (const Resource resource : kResources) {
+        totals[resource].Add(member.facts->role(), amount_of(member.requests[resource]));
+      }
+    }
+    return {totals[kCpu].total().value_or(0), totals[kMemory].total().value_or(0)};
+  }
+
+  // The difference between two such totals, over all pods.
+  void WriteDifference(const PerResource<int64_t>& more, const PerResource<int64_t>& less,
+                       v1::RequestSum& sum) const {
     const auto difference = [&](Resource resource) {
-      const absl::int128 all = absl::int128(Total(resource, more) - Total(resource, less)) * count_;
+      const absl::int128 all = absl::int128(more[resource] - less[resource]) * count_;
       return static_cast<int64_t>(std::min<absl::int128>(all, std::numeric_limits<int64_t>::max()));
     };
     sum.set_cpu_millicores(difference(kCpu));
@@ -123,21 +132,11 @@ class Pods {
     return found != by_name_.end() && NameOf(*found) == name ? *found : nullptr;
   }
 
-  template <typename AmountOf>
-  int64_t Total(Resource resource, AmountOf amount_of) const {
-    PodTotal total;
-    for (const Member& member : members_) {
-      total.Add(member.facts->role(), amount_of(member.requests[resource]));
-    }
-    return total.total().value_or(0);
-  }
-
   int64_t count_;
   absl::InlinedVector<Member, 4> members_;  // In the order in which they start.
   absl::InlinedVector<Member*, 4> by_name_;
 };
 
-int64_t Nothing(const Request& /*request*/) { return 0; }
 int64_t Current(const Request& request) { return request.current; }
 int64_t Recommended(const Request& request) { return request.recommended; }
 int64_t Effective(const Request& request) { return request.effective; }
@@ -154,17 +153,15 @@ bool CanHold(const v1::Restriction& entry, const Response& response) {
          (entry.effect() != v1::RESTRICTION_EFFECT_BLOCK || response.automated());
 }
 
-}  // namespace
-
-void WriteTotals(const v1::ExplainRestrictionsRequest& request, Response& response) {
-  Pods pods(request, response);
+void Write(Pods& pods, Response& response) {
   v1::RequestTotals& totals = *response.mutable_totals();
   totals.Clear();
   totals.set_workloads(1);
   totals.set_pods(pods.count());
-  pods.WriteDifference(Current, Nothing, *totals.mutable_current());
-  pods.WriteDifference(Recommended, Nothing, *totals.mutable_recommended());
-  pods.WriteDifference(Effective, Nothing, *totals.mutable_effective());
+  const PerResource<int64_t> effective = pods.Total(Effective);
+  pods.WriteDifference(pods.Total(Current), {}, *totals.mutable_current());
+  pods.WriteDifference(pods.Total(Recommended), {}, *totals.mutable_recommended());
+  pods.WriteDifference(effective, {}, *totals.mutable_effective());
 
   const auto& entries = response.restrictions();
   for (auto entry = entries.begin(); entry != entries.end();) {
@@ -177,11 +174,37 @@ void WriteTotals(const v1::ExplainRestrictionsRequest& request, Response& respon
     v1::RequestTotals::HeldBack& held = *totals.add_held_back();
     held.set_rule(id);
     held.set_workloads(1);
-    pods.WriteDifference(Effective, LoweredIfHeld, *held.mutable_savings());
-    pods.WriteDifference(RaisedIfHeld, Effective, *held.mutable_increases());
+    pods.WriteDifference(effective, pods.Total(LoweredIfHeld), *held.mutable_savings());
+    pods.WriteDifference(pods.Total(RaisedIfHeld), effective, *held.mutable_increases());
     pods.ClearMarks();
   }
   SortHeldBack(totals);
+}
+
+}  // namespace
+
+void WriteTotals(const Evaluation& run, Response& response) {
+  Pods pods(run.request);
+  for (const Container& container : run.containers) {
+    pods.Fill(container.name(), [&container](Resource resource) {
+      const Field field = RequestOf(resource);
+      return Request{container.current[field].value_or(0), container.recommended[field].value_or(0),
+                     container.values[field].value_or(0)};
+    });
+  }
+  Write(pods, response);
+}
+
+void WriteTotals(const v1::ExplainRestrictionsRequest& request, Response& response) {
+  Pods pods(request);
+  for (const v1::ContainerSizing& sizing : response.containers()) {
+    pods.Fill(sizing.name(), [&sizing](Resource resource) {
+      return Request{RequestIn(sizing.current(), resource),
+                     RequestIn(sizing.recommended(), resource),
+                     RequestIn(sizing.effective(), resource)};
+    });
+  }
+  Write(pods, response);
 }
 
 }  // namespace kverdict::restrictions

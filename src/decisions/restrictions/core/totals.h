@@ -8,4 +8,9 @@ namespace kverdict::restrictions {
 void WriteTotals(const v1::ExplainRestrictionsRequest& request,
                  v1::ExplainRestrictionsResponse& response);
 
+struct Evaluation;
+
+// The same for a response that `run` has just written, without reading its amounts back.
+void WriteTotals(const Evaluation& run, v1::ExplainRestrictionsResponse& response);
+
 }  // namespace kverdict::restrictions
