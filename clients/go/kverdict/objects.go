@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
@@ -189,7 +190,7 @@ func (c *Client) exchange(
 ) (*Answer, metadata.MD, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stream, err := c.stub.DecideObjects(ctx)
+	stream, err := c.stub.DecideObjects(ctx, grpc.ForceCodec(unpooledCodec{}))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -206,6 +207,20 @@ func (c *Client) exchange(
 	answer, err := merge(c.scheme, stream.Recv)
 	header, _ := stream.Header() // Its only error is the call's, which err already holds.
 	return answer, header, err
+}
+
+// For a message above 32 KiB, gRPC's own codec can take a buffer of 1 MiB from its pool and clear all
+// of it, which is an eighth of the client's work on a small dump.
+type unpooledCodec struct{}
+
+func (unpooledCodec) Name() string { return "proto" }
+
+func (unpooledCodec) Marshal(message any) ([]byte, error) {
+	return proto.Marshal(message.(proto.Message))
+}
+
+func (unpooledCodec) Unmarshal(data []byte, message any) error {
+	return proto.Unmarshal(data, message.(proto.Message))
 }
 
 func merge(scheme runtime.ObjectTyper, receive func() (*kverdictv1.DecideObjectsResponse, error)) (*Answer, error) {
