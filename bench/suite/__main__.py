@@ -11,6 +11,7 @@ from pathlib import Path
 
 from . import chart, table
 from .controller_rows import ControllerRows
+from .exporter_rows import ExporterRows
 from .processes import LOAD_CORE, SERVER_CORE, BenchError, output_of
 from .program_rows import ProgramRows
 from .server_rows import ServerRows
@@ -56,7 +57,12 @@ def select(rows: list[Row], patterns: list[str]) -> list[Row]:
 
 
 def rows_of(setting: Setting) -> list[Row]:
-    return [*ServerRows(setting).all(), *ControllerRows(setting).all(), *ProgramRows(setting).all()]
+    return [
+        *ServerRows(setting).all(),
+        *ControllerRows(setting).all(),
+        *ProgramRows(setting).all(),
+        *ExporterRows(setting).all(),
+    ]
 
 
 def beside_baseline(rows: list[Row], baseline: list[Row], patterns: list[str]) -> list[Row]:

@@ -104,8 +104,8 @@ def grpc_server(command: Command, log: Path) -> Iterator[Server]:
 
     with log.open("w") as sink, running(pinned(SERVER_CORE, command), stderr=sink) as process:
         addresses = eventually(announcement, f"{command[0]} to start; see {log}")
-        http_address = addresses.get("http_listen", "")
-        yield Server(process.pid, addresses["listen"], addresses["metrics_listen"], http_address)
+        address, http_address = addresses.get("listen", ""), addresses.get("http_listen", "")
+        yield Server(process.pid, address, addresses["metrics_listen"], http_address)
 
 
 @contextlib.contextmanager
