@@ -75,6 +75,9 @@ func (f *Fleet) visit(ctx context.Context, s scope) (time.Duration, bool) {
 	if e.loading {
 		return f.retryInterval(), true
 	}
+	if t.decided.caches != c { // They were cut down for a server that read less.
+		t.drains, t.drainObjects = nil, nil
+	}
 	trigger := "time"
 	if seen := (outline{c, e.digest, e.stale}); seen != t.decided {
 		trigger, t.decided = "change", seen
@@ -146,9 +149,12 @@ func (f *Fleet) decide(ctx context.Context, s scope, t *tracked, c *caches, e *e
 	if t.learnKinds(answer.ReferencedKinds, c.plan) {
 		return 0, nil
 	}
+	wanted := drainsIn(results, e)
 	// Half the interval, so that each refresh lists again.
-	if wanted := drainsIn(results, e); !maps.Equal(wanted, t.drains) ||
-		len(wanted) > 0 && time.Since(t.drainsListed) > f.Refresh/2 {
+	outdated := len(wanted) > 0 && time.Since(t.drainsListed) > f.Refresh/2
+	// What last held a drain still stands then.
+	cutOff := e.nodesFrom == nil && e.stale != fresh
+	if !cutOff && (outdated || !maps.Equal(wanted, t.drains)) {
 		lists, cancel := context.WithTimeout(ctx, listTimeout)
 		t.drains, t.drainObjects, t.drainsListed = wanted, c.listForDrains(lists, e.nodesFrom, wanted), time.Now()
 		cancel()

@@ -17,7 +17,7 @@ def program(tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def management(tmp_path_factory):
     """A cluster of its own, since the exporter watches every namespace. It lacks OpenShift."""
     served = [crd for crd in crds.ALL if crd["spec"]["group"] != "machine.openshift.io"]

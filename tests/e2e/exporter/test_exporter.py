@@ -130,17 +130,24 @@ def test_time_alone_makes_a_machine_stuck_and_its_provider_says_why(management, 
 
 
 def test_what_holds_a_drain_is_found_in_the_workload_cluster(
-    management, workload_cluster, harbor, start
+    management, workload_cluster, harbor, start, stack
 ):
+    link = stack.enter_context(Link(workload_cluster))
+    harbor.set_kubeconfig(kubeconfig_for(workload_cluster, link.url))
     shop = workload_cluster.new_namespace()
     workload_cluster.create(drains.pod("web-0", "harbor-0", "web", namespace=shop))
     workload_cluster.create(drains.pod("web-1", "harbor-1", "web", "False", namespace=shop))
     workload_cluster.create(drains.budget("web", "web", shop))
     management.patch(harbor.machine(0), {"metadata": {"finalizers": ["example.com/hold"]}})
     management.delete(harbor.machine(0))
-    exporter = start("--workload-clusters", LAZY)
-    exporter.await_value(1, "findings", name="harbor-0", rule="drain.budget-exhausted")
-    assert exporter.value("machine_stuck", name="harbor-0", waiting_for="drain") == 0
+    exporter = start("--workload-clusters", LAZY, "--deletion-stuck-after=1s")
+    cause = {"name": "harbor-0", "rule": "drain.budget-exhausted", "severity": "warning"}
+    exporter.await_value(1, "findings", **cause)
+    assert exporter.value("machine_stuck", name="harbor-0", waiting_for="drain") == 1
+
+    link.cut()
+    await_staleness(exporter, "cluster_unreachable")
+    assert exporter.value("findings", **cause) == 1
 
 
 def assert_trouble_alone_is_shown(exporter):
