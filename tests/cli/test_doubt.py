@@ -342,9 +342,8 @@ def test_the_python_client_keeps_what_shows_a_list_to_be_partial(monkeypatch):
     check, machines, nodes = pool(1)
 
     def action(*lists):
-        return explain("\n".join(client.documents([check, nodes, lists])), now=NOW).actions(
-            "check"
-        )["m0"]
+        documents = client.documents(client.entries([check, nodes, lists]), dict)
+        return explain("\n".join(documents), now=NOW).actions("check")["m0"]
 
     assert action(page(machines, 0, 2)) == "NONE"
     assert action({"apiVersion": "v1", "items": machines}) == "NONE"

@@ -23,6 +23,10 @@ func soak(ctx context.Context, size sizes) error {
 		return err
 	}
 	defer client.Close()
+	// Asked here, it is one call. Each of several first dumps at once would ask for itself.
+	if _, err := client.Input(ctx); err != nil {
+		return err
+	}
 
 	t := startTraffic(ctx, client, 128, size.soakCalls)
 	defer t.stop()
@@ -48,7 +52,8 @@ func soak(ctx context.Context, size sizes) error {
 
 // audit compares the server's counters with the calls that were made and answered.
 func audit(server *testserver.Server, calls int64) error {
-	started, handled, decided := map[string]int64{}, map[string]int64{}, map[string]int64{}
+	started, handled := map[string]int64{"DecideObjects": 1}, map[string]int64{"DecideObjects OK": 1} // For the Input.
+	decided := map[string]int64{}
 	for i, q := range questions {
 		times := (calls - int64(i) + int64(len(questions)) - 1) / int64(len(questions))
 		started[q.method] += times

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kverdict import _krr
-from kverdict._selection import fields_of
 
 # A model's class name gives its version and kind, but rarely its API group.
 _MODEL_NAME = re.compile(r"(?P<group>Core|Events)?(?P<version>V\d+(?:[a-z]+\d+)?)(?P<kind>\w+)")
@@ -108,6 +107,18 @@ def _page(fields: Mapping[str, Any], api_version: str, kind: str) -> dict[str, A
 
 def _has_more(metadata: Mapping[str, Any]) -> bool:
     return bool(metadata.get("continue") or metadata.get("remainingItemCount"))
+
+
+def fields_of(value: Any) -> Mapping[str, Any] | None:
+    """Returns the JSON keys of a dict, a model or a dynamic client's object; else None."""
+    if isinstance(value, dict | Mapping):
+        return value
+    if names := getattr(type(value), "attribute_map", None):
+        pairs = ((key, getattr(value, attribute)) for attribute, key in names.items())
+        return {key: field for key, field in pairs if field is not None}
+    if hasattr(type(value), "to_dict"):
+        return dict(value.to_dict())
+    return None
 
 
 def _model_type(value: object) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kverdict import _heap, v1
+from kverdict._objects import fields_of
 
 WHOLE = v1.FieldSelection(whole=True)
 
@@ -58,18 +59,6 @@ def of_object(*sources: v1.FieldSelection) -> Selection:
     """Two parts of the metadata repeat the object, passwords included, so they must be named."""
     selection = _without(_union(sources), sources, "metadata", "managedFields")
     return _without(selection, sources, "metadata", "annotations", _LAST_APPLIED)
-
-
-def fields_of(value: Any) -> Mapping[str, Any] | None:
-    """Returns the JSON keys of a dict, a model or a dynamic client's object; else None."""
-    if isinstance(value, dict | Mapping):
-        return value
-    if names := getattr(type(value), "attribute_map", None):
-        pairs = ((key, getattr(value, attribute)) for attribute, key in names.items())
-        return {key: field for key, field in pairs if field is not None}
-    if hasattr(type(value), "to_dict"):
-        return dict(value.to_dict())
-    return None
 
 
 def scrub_anywhere(value: object) -> None:

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import grpc
 from google.protobuf.message import Message
 
-from kverdict import _objects, _selection, v1
+from kverdict import _objects, v1
 from kverdict._async_client import AsyncClient
 from kverdict._channel import Metadata
 from kverdict._client import Client
@@ -57,7 +57,7 @@ def result(subject: object, answer: _Answer, *judged: object) -> v1.DecisionResu
 
 def _version(kubernetes_object: object) -> v1.ObjectVersion:
     fields = _objects.single(kubernetes_object)
-    metadata = _selection.fields_of(fields.get("metadata")) or {}
+    metadata = _objects.fields_of(fields.get("metadata")) or {}
     return v1.ObjectVersion(
         api_version=fields["apiVersion"],
         kind=fields["kind"],
