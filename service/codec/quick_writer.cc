@@ -225,7 +225,7 @@ class Writer {
     out_ += '"';
     for (std::string_view rest = text;;) {
       const size_t plain = PlainLength(rest);
-      out_.append(rest.data(), plain);
+      out_ += rest.substr(0, plain);
       if (plain == rest.size()) break;
       const std::string_view escape = EscapeOf(rest[plain]);
       if (escape.empty()) {

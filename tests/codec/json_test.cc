@@ -199,7 +199,7 @@ class Filler {
     }
   }
 
-  std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): a failure must recur.
+  std::mt19937 random_{1};
 };
 
 template <typename Type>
