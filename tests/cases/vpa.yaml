@@ -226,6 +226,20 @@
   expect: [{subject: *web, restrictions: {restrictions: {$lacks: [{rule: vpa.named-policy}]}}}]
 
 - <<: *at
+  name: vpa-last-wildcard-counts
+  why: Of two policies for `*` the VPA follows the last, so a container that it turns off is left alone.
+  objects:
+  - *deployment
+  - <<: *vpa
+    spec:
+      targetRef: *web
+      resourcePolicy:
+        containerPolicies:
+        - {containerName: "*", mode: Auto}
+        - {containerName: "*", mode: "Off"}
+  expect: [{subject: *web, restrictions: {proposedPatch: null, containers: [{name: app, recommended: null}]}}]
+
+- <<: *at
   name: vpa-low-confidence
   why: A recommender's doubt is quoted, and a condition that reports no fault is not.
   objects:

@@ -50,7 +50,8 @@ void ReadRecommendations(Reading& reading, Draft& draft) {
   absl::flat_hash_map<absl::string_view, Policy> policies;
   for (const Field& policy : vpa["spec"]["resourcePolicy"]["containerPolicies"].Items()) {
     const auto [entry, first] = policies.try_emplace(policy["containerName"].String());
-    if (first) entry->second = ReadPolicy(policy);
+    // As in the VPA: of one name the first counts, but of the wildcard the last.
+    if (first || entry->first == "*") entry->second = ReadPolicy(policy);
   }
   const Policy& for_others = policies["*"];
 

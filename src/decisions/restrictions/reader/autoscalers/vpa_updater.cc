@@ -88,7 +88,8 @@ std::string SettingText(const Json& setting) {
 void FindUninheritedKeys(const Json& list, VpaFacts& facts) {
   absl::flat_hash_map<absl::string_view, const Json*> policies;
   for (const Json& policy : list.children()) {
-    policies.try_emplace(policy["containerName"].text(), &policy);
+    const auto entry = policies.try_emplace(policy["containerName"].text(), &policy).first;
+    if (entry->first == "*") entry->second = &policy;
   }
   const auto wildcard = policies.find("*");
   if (wildcard == policies.end()) return;
