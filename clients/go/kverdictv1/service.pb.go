@@ -395,9 +395,9 @@ type DecisionResult struct {
 	//	*DecisionResult_Error
 	Result isDecisionResult_Result `protobuf_oneof:"result"`
 	// The subject, and then each other object that the answer may have a caller write: a health
-	// check's Machines, a Shoot's machine-controller-manager Deployment, and a workload's Pods that
-	// have a patch. An object with neither a uid nor a resourceVersion is left out. Empty in a batch,
-	// with an `error`, and from a server of release 0.1.
+	// check's Machines, a Shoot's machine-controller-manager Deployment, and a workload's stored
+	// Recommendation and Pods when it has a patch for them. An object with neither a uid nor a
+	// resourceVersion is left out. Empty in a batch, with an `error`, and from a server of release 0.1.
 	Versions      []*ObjectVersion `protobuf:"bytes,9,rep,name=versions,proto3" json:"versions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -222,9 +222,9 @@ class DecisionResult(google.protobuf.message.Message):
     @property
     def versions(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ObjectVersion]:
         """The subject, and then each other object that the answer may have a caller write: a health
-        check's Machines, a Shoot's machine-controller-manager Deployment, and a workload's Pods that
-        have a patch. An object with neither a uid nor a resourceVersion is left out. Empty in a batch,
-        with an `error`, and from a server of release 0.1.
+        check's Machines, a Shoot's machine-controller-manager Deployment, and a workload's stored
+        Recommendation and Pods when it has a patch for them. An object with neither a uid nor a
+        resourceVersion is left out. Empty in a batch, with an `error`, and from a server of release 0.1.
         """
 
     def __init__(
