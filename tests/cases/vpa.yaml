@@ -237,7 +237,7 @@
         containerPolicies:
         - {containerName: "*", mode: Auto}
         - {containerName: "*", mode: "Off"}
-  expect: [{subject: *web, restrictions: {proposedPatch: null, containers: [{name: app, recommended: null}]}}]
+  expect: [{subject: *web, restrictions: {proposedPatch: null, containers: [{name: app, effective: {cpuRequest: "1"}}]}}]
 
 - <<: *at
   name: vpa-low-confidence
