@@ -4,8 +4,9 @@ import pytest
 
 from golang import CLIENT, go
 
-MODULES = {"kverdict.dev/clients/go": CLIENT}
-PACKAGES = ("kverdict.dev/clients/go/kverdict", "kverdict.dev/clients/go/kverdicttest")
+MODULE = "kverdict.dev/clients/go"
+MODULES = {MODULE: CLIENT, f"{MODULE}/act": CLIENT / "act"}
+PACKAGES = [f"{MODULE}/{name}" for name in ("kverdict", "kverdicttest", "act")]
 # Only whether it compiles matters, and this halves the time for that.
 QUICKLY = "-gcflags=all=-N -l -dwarf=false"
 
