@@ -14,7 +14,7 @@ from kverdict._results import Decisions, Result
 
 # The package takes its version from here. A test holds it equal to the repository's VERSION, which
 # a source distribution cannot reach.
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AsyncClient",
