@@ -11,6 +11,14 @@
 namespace kverdict::server::http {
 namespace {
 
+// A body counts with its copy from the start. Else many could fill the budget as they arrive, and
+// then none could be read.
+constexpr int64_t kMemoryPerBodyByte = 2;
+
+int64_t MemoryFor(int64_t body_bytes) {
+  return body_bytes <= kSmallCallBytes ? body_bytes : body_bytes * kMemoryPerBodyByte;
+}
+
 class ExplainExchange final : public Exchange {
  public:
   ExplainExchange(const Method& method, Request& request, Response& response)
@@ -24,13 +32,13 @@ class ExplainExchange final : public Exchange {
     KVERDICT_RETURN_IF_ERROR(ParseQuery(request_.query(), query_));
     const int64_t bytes = announced_bytes.value_or(0);
     KVERDICT_RETURN_IF_ERROR(call_.engine().limits().CheckDumpBytes(bytes));
-    return CheckRoomFor(bytes, call_.admission());
+    return CheckRoomFor(MemoryFor(bytes), call_.admission());
   }
 
   absl::Status Take(absl::string_view part) override {
     const auto bytes = static_cast<int64_t>(body_.view().size() + part.size());
     KVERDICT_RETURN_IF_ERROR(call_.engine().limits().CheckDumpBytes(bytes));
-    if (bytes > kSmallCallBytes) KVERDICT_RETURN_IF_ERROR(call_.admission().Hold(bytes));
+    if (bytes > kSmallCallBytes) KVERDICT_RETURN_IF_ERROR(call_.admission().Hold(MemoryFor(bytes)));
     body_.Append(part);
     return absl::OkStatus();
   }
@@ -38,10 +46,10 @@ class ExplainExchange final : public Exchange {
   absl::Status AwaitBody() override { return AdmitToWait(call_.admission()); }
 
   std::optional<absl::Status> AnswerHere() override {
-    const bool is_light = IsLight(query_, body_.view());
+    const bool is_light = !call_.admission().is_large() && IsLight(query_, body_.view());
     const auto bytes = static_cast<int64_t>(body_.view().size());
     explanation_ = std::make_unique<Explanation>(call_, query_, std::move(body_));
-    absl::Status admitted = call_.admission().Hold(bytes);
+    absl::Status admitted = call_.admission().Hold(MemoryFor(bytes));
     if (admitted.ok() && !is_light) admitted = call_.admission().BecomeLarge();
     if (!admitted.ok()) return admitted;
     if (call_.admission().is_large()) return std::nullopt;
@@ -62,7 +70,10 @@ class ExplainExchange final : public Exchange {
     absl::StatusOr<Attempt> attempt = explanation_->Answer(response_.body);
     if (attempt.ok() && *attempt == Attempt::kNeedsPool) return attempt;
     explanation_.reset();
-    KVERDICT_RETURN_IF_ERROR(attempt.status());
+    if (!attempt.ok()) {
+      call_.admission().ReturnBytes();  // The next in the pool's queue may need them.
+      return attempt;
+    }
     response_.content_type = ContentTypeOf(*query_.format);
     // A client that reads slowly makes us keep the answer.
     KVERDICT_RETURN_IF_ERROR(call_.admission().Hold(static_cast<int64_t>(response_.body.size())));

@@ -31,31 +31,32 @@ constexpr int64_t kMemoryPerReportByte = 24;
 // libxml2 and libxslt set up global state when they are first used.
 Mutex html_mutex;
 
-// Whether YAML could take a `sign` in `text` for the start of an anchor or an alias.
-bool HasMark(absl::string_view text, char sign) {
-  for (size_t at = text.find(sign); at != text.npos && at + 1 < text.size();
-       at = text.find(sign, at + 1)) {
-    const char next = text[at + 1];
-    // A zero is half of a character of UTF-16.
-    const bool is_named = absl::ascii_isalnum(next) || next == '_' || next == '-' || next == '\0';
-    if (is_named && (at == 0 || !absl::ascii_isalnum(text[at - 1]))) return true;
+// Whether YAML could take an `&` for an anchor, without which a text cannot grow by copies. It is
+// false for most URLs and shell commands, and cautious about UTF-16, whose halves are zeroes.
+bool MayHaveAnchors(absl::string_view text) {
+  for (size_t at = text.find('&'); at != text.npos && at + 1 < text.size();
+       at = text.find('&', at + 1)) {
+    const char before = at == 0 ? ' ' : text[at - 1];
+    const char after = text[at + 1];
+    if ((!absl::ascii_isgraph(before) || absl::StrContains("[{,:?", before)) &&
+        (absl::ascii_isalnum(after) || after == '_' || after == '-' || after == '\0')) {
+      return true;
+    }
   }
   return false;
 }
-
-bool MayHaveAliases(absl::string_view text) { return HasMark(text, '&') && HasMark(text, '*'); }
 
 // The text, and the JSON that is made of it in strings that double as they grow.
 int64_t BytesToConvert(absl::string_view text) {
   const size_t copies = absl::StartsWith(text, "{") ? 2 : 3;
   return static_cast<int64_t>(copies * text.size() +
-                              (MayHaveAliases(text) ? 2 * cli::kMaxAliasBytes : 0));
+                              (MayHaveAnchors(text) ? 2 * cli::kMaxAliasBytes : 0));
 }
 
 }  // namespace
 
 bool IsLight(const Query& query, absl::string_view body) {
-  return query.format->name == "json" && !MayHaveAliases(body);
+  return query.format->name == "json" && !MayHaveAnchors(body);
 }
 
 absl::StatusOr<Attempt> Explanation::Answer(std::string& text) {

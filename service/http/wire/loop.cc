@@ -155,6 +155,7 @@ class Loop::Connection {
     const auto done = [this](const Error& error, size_t bytes) {
       is_moving_bytes_ = false;
       if (!socket_.is_open() || error) return Close();
+      session_.set_closing(patience_.WantsClose());
       session_.Sent(bytes);
       Proceed();
     };

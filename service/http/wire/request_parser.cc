@@ -17,7 +17,11 @@ namespace beast = boost::beast;
 
 absl::string_view View(beast::string_view text) { return {text.data(), text.size()}; }
 
-void RefuseAsTooLong(RequestParser::Step& step) {
+void RefuseAsTooLong(bool is_in_body, RequestParser::Step& step) {
+  if (is_in_body) {
+    step.error = InvalidField("request", "malformed HTTP: a chunk's line or trailer is too long");
+    return;
+  }
   step.http_status = 431;
   step.error = absl::ResourceExhaustedError(absl::StrCat(
       "headers: with the request line they have over ", kMaxHeadBytes, " bytes, the limit"));
@@ -25,7 +29,6 @@ void RefuseAsTooLong(RequestParser::Step& step) {
 
 void RefuseAsMalformed(const beast::error_code& error, RequestParser::Step& step) {
   using Kind = beast::http::error;
-  if (error == Kind::header_limit) return RefuseAsTooLong(step);
   if (error == Kind::bad_version || error == Kind::bad_method) {
     step.error = InvalidField("request", "not HTTP/1.1; check the scheme, and for gRPC the port");
   } else {
@@ -102,10 +105,11 @@ RequestParser::Step RequestParser::Parse(absl::string_view bytes) {
   const bool needs_more = error == beast::http::error::need_more;
   // Beast's own limit covers neither a whole head in every release, nor a chunk's line in any.
   head_bytes_ = had_head ? 0 : head_bytes_ + step.used;
-  if (error && !needs_more) {
+  if (error == beast::http::error::header_limit ||
+      head_bytes_ + (needs_more ? bytes.size() - step.used : 0) > kMaxHeadBytes) {
+    RefuseAsTooLong(had_head, step);
+  } else if (error && !needs_more) {
     RefuseAsMalformed(error, step);
-  } else if (head_bytes_ + (needs_more ? bytes.size() - step.used : 0) > kMaxHeadBytes) {
-    RefuseAsTooLong(step);
   } else if (!had_head && has_head()) {
     CheckFraming(step);
   }

@@ -40,6 +40,7 @@ absl::Status Session::Abandoned() const {
 }
 
 absl::Span<char> Session::room() {
+  if (stage_ == Stage::kOver) return absl::MakeSpan(input_);
   input_end_ -= input_start_;
   std::memmove(input_.data(), input_.data() + input_start_, input_end_);
   input_start_ = 0;

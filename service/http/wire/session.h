@@ -29,7 +29,7 @@ class Session {
     kDeciding,
     // Write unsent(), and call Sent.
     kWriting,
-    // Close the connection.
+    // Close the connection. What still comes may be read into room(), and is dropped.
     kOver,
   };
 
