@@ -12,7 +12,8 @@ def load(tmp_path_factory):
     return build(ROOT / "tests" / "load", tmp_path_factory)
 
 
+@pytest.mark.parametrize("transport", ["-http=false", "-http"])
 @pytest.mark.parametrize("scenario", ["restarts", "flood", "dumps", "soak", "rotation"])
-def test_under_load(load, scenario):
-    output = run(load, "-quick", "-time-limit=4m", scenario, env=environment())
+def test_under_load(load, scenario, transport):
+    output = run(load, "-quick", "-time-limit=4m", transport, scenario, env=environment())
     assert output.splitlines()[-1].startswith("PASS")

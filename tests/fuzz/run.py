@@ -101,7 +101,32 @@ def json_texts():
     return [*(json.dumps(message).encode() for message in messages), *serialized[::10]]
 
 
-SEEDS = {seeds.__name__: seeds for seeds in (values, files, yaml, objects, krr, decisions)}
+def http():
+    def post(path, content_type, body, framing=None):
+        lines = [f"POST {path} HTTP/1.1", "Host: localhost", f"Content-Type: {content_type}"]
+        lines += [framing or f"Content-Length: {len(body)}", "", ""]
+        return "\r\n".join(lines).encode() + body
+
+    service = "/kverdict.v1.DecisionService"
+    seeds = [b"GET /healthz HTTP/1.0\r\nHost: [::1]:80\r\nConnection: keep-alive\r\n\r\n"]
+    for request in decisions()[::10]:
+        batch = service_pb2.BatchDecideRequest()
+        batch.requests.add().ParseFromString(request)
+        text = json_format.MessageToJson(batch, indent=None).encode()
+        seeds.append(post(f"{service}/BatchDecide", "application/json", text))
+        seeds.append(post(f"{service}/BatchDecide", "application/proto", batch.SerializeToString()))
+    query = "now=latest+1h&nodes_complete&decision=remediation,policy&name=%61&stuck_after=1m"
+    for name, body in zip(
+        ("text", "json", "markdown", "sarif", "html", "yaml"), objects()[::40], strict=False
+    ):
+        seeds.append(post(f"/v1/explain?format={name}", "application/json", body))
+    seeds.append(post(f"/v1/explain?{query}", "application/yaml", b"kind: &a Node\nb: *a\n"))
+    framing = "Transfer-Encoding: chunked\r\nExpect: 100-continue\r\nConnect-Protocol-Version: 1"
+    chunks = b"1;a=b\r\n{\r\n1\r\n}\r\n0\r\nA: b\r\n\r\n"
+    return [*seeds, 2 * post(f"{service}/ComputeMcmReplicas", "application/json", chunks, framing)]
+
+
+SEEDS = {seeds.__name__: seeds for seeds in (values, files, yaml, objects, krr, decisions, http)}
 SEEDS["json"] = json_texts
 
 

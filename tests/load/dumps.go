@@ -11,28 +11,35 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/proto"
 
-	"kverdict.dev/clients/go/internal/testserver"
 	pb "kverdict.dev/clients/go/kverdictv1"
 )
 
 // dumps sends many of the largest dumps that the server takes, all at once. The two limits keep the
 // proportion of their defaults, and in the full run they are the defaults.
 func dumps(ctx context.Context, size sizes) error {
-	d, err := newDump(size.dumpBytes, size.objectBytes)
+	sent := size.dumpBytes
+	if overHTTP {
+		sent /= 2 // One body is held whole while it is read, so it counts more than a stream does.
+	}
+	d, err := newDump(sent, size.objectBytes)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d dumps at once, each %d MiB and %d Machines\n", size.dumps, size.dumpBytes>>20, d.machines)
+	fmt.Printf("%d dumps at once, each %d MiB and %d Machines\n", size.dumps, sent>>20, d.machines)
 	flags := []string{
 		"--max-dump-bytes", fmt.Sprint(size.dumpBytes), "--max-bytes-in-flight", fmt.Sprint(2 * size.dumpBytes),
 	}
 	// The parts of the ceiling in docs/operating.md that apply: idle, in flight, streams and workers.
 	ceilingMiB := float64(50 + 2*size.dumpBytes>>20 + 8*size.dumps + 200)
-	return overload(ctx, flags, ceilingMiB, func(server *testserver.Server) error {
+	return overload(ctx, flags, ceilingMiB, func(server *replica) error {
+		decide := d.decideAt
+		if overHTTP {
+			decide = d.explainer()
+		}
 		var ended tally
 		var group sync.WaitGroup
 		for range size.dumps {
-			group.Go(func() { ended.add(d.decideAt(ctx, server.Address)) })
+			group.Go(func() { ended.add(decide(ctx, server)) })
 		}
 		group.Wait()
 		return ended.report("dumps")
@@ -73,8 +80,8 @@ func dialPlain(address string) (*grpc.ClientConn, error) {
 	return grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
 }
 
-func (d *dump) decideAt(ctx context.Context, address string) error {
-	conn, err := dialPlain(address)
+func (d *dump) decideAt(ctx context.Context, server *replica) error {
+	conn, err := dialPlain(server.target)
 	if err != nil {
 		return err
 	}
@@ -102,11 +109,42 @@ func (d *dump) sendAndCheck(stream pb.DecisionService_DecideObjectsClient) error
 		} else if err != nil {
 			return err
 		}
-		for _, result := range response.Results {
-			if result.GetSubject().GetName() != machineName(seen) || result.GetMachinePhase().GetPhaseName() != "Running" {
-				return fmt.Errorf("%w: %v about %s", errWrong, result, machineName(seen))
-			}
-			seen++
+		if err := checkResults(response, seen); err != nil {
+			return err
+		}
+		seen += len(response.Results)
+	}
+}
+
+// explainer returns a function that sends the dump as one list to /v1/explain.
+func (d *dump) explainer() func(context.Context, *replica) error {
+	var documents []string
+	for _, request := range d.requests {
+		documents = append(documents, request.Documents...)
+	}
+	body := []byte(`{"apiVersion":"v1","kind":"List","items":[` + strings.Join(documents, ",") + "]}")
+	return func(ctx context.Context, server *replica) error {
+		client, err := to(server).connect()
+		if err != nil {
+			return err
+		}
+		defer client.close()
+		answer, err := client.web.explain(ctx, body)
+		if err != nil {
+			return err
+		}
+		if len(answer.Results) != d.machines {
+			return fmt.Errorf("%w: %d results for %d Machines", errWrong, len(answer.Results), d.machines)
+		}
+		return checkResults(answer, 0)
+	}
+}
+
+func checkResults(response *pb.DecideObjectsResponse, first int) error {
+	for i, result := range response.Results {
+		if result.GetSubject().GetName() != machineName(first+i) || result.GetMachinePhase().GetPhaseName() != "Running" {
+			return fmt.Errorf("%w: %v about %s", errWrong, result, machineName(first+i))
 		}
 	}
+	return nil
 }

@@ -8,35 +8,41 @@ import (
 	"sync/atomic"
 
 	"kverdict.dev/clients/go/internal/testserver"
-	"kverdict.dev/clients/go/kverdict"
 	pb "kverdict.dev/clients/go/kverdictv1"
 )
 
 const (
 	streamsPerConnection = 100
 	floodCeilingMiB      = 50 + 250 // In docs/operating.md: the idle server, and small calls.
+	mostHTTPCallers      = 4000     // Each needs a connection, and the kernel queues no more than 4,096.
 )
 
 // flood has very many calls in flight: first small ones, then streams that are held open.
 func flood(ctx context.Context, size sizes) error {
+	if overHTTP {
+		size.inFlight = min(size.inFlight, mostHTTPCallers)
+	}
 	fmt.Printf("%d callers at once, each with one mixed call after another\n", size.inFlight)
-	err := overload(ctx, nil, floodCeilingMiB, func(server *testserver.Server) error {
-		return floodWithCalls(ctx, server.Address, size.inFlight)
+	err := overload(ctx, nil, floodCeilingMiB, func(server *replica) error {
+		return floodWithCalls(ctx, server, size.inFlight)
 	})
+	if overHTTP {
+		return err // It has no streams.
+	}
 	fmt.Printf("%d streams opened before any is finished\n", size.inFlight)
-	return errors.Join(err, overload(ctx, nil, floodCeilingMiB, func(server *testserver.Server) error {
-		return floodWithStreams(ctx, server, size.inFlight)
+	return errors.Join(err, overload(ctx, nil, floodCeilingMiB, func(server *replica) error {
+		return floodWithStreams(ctx, server.Server, size.inFlight)
 	}))
 }
 
-func floodWithCalls(ctx context.Context, address string, callers int) error {
-	var clients []*kverdict.Client
+func floodWithCalls(ctx context.Context, server *replica, callers int) error {
+	var clients []*caller
 	for range callers / streamsPerConnection {
-		client, err := kverdict.New(address, patient)
+		client, err := to(server).connect(patient)
 		if err != nil {
 			return err
 		}
-		defer client.Close()
+		defer client.close()
 		if err := questions[0].ask(ctx, client); err != nil { // Connects it.
 			return err
 		}

@@ -4,6 +4,7 @@ module kverdict.dev/clients/go/load
 go 1.26.0
 
 require (
+	connectrpc.com/connect v1.21.1
 	github.com/prometheus/client_model v0.6.2
 	github.com/prometheus/common v0.70.0
 	google.golang.org/grpc v1.86.0

@@ -45,6 +45,7 @@ var scenarios = map[string]func(context.Context, sizes) error{
 
 func main() {
 	isQuick := flag.Bool("quick", false, "run a version that takes seconds")
+	flag.BoolVar(&overHTTP, "http", false, "call --http-listen instead of gRPC")
 	limit := flag.Duration("time-limit", 30*time.Minute, "fail if the scenario takes longer")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "Usage: load [flags] restarts|flood|dumps|soak|rotation")

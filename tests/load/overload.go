@@ -11,7 +11,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"kverdict.dev/clients/go/internal/testserver"
 	"kverdict.dev/clients/go/kverdict"
 )
 
@@ -51,17 +50,17 @@ func (t *tally) report(what string) error {
 
 // overload runs load against a new server, while a bystander makes one small call after another on
 // a connection of its own. Each of those must be answered, and memory must stay under the ceiling.
-func overload(ctx context.Context, flags []string, ceilingMiB float64, load func(*testserver.Server) error) error {
-	server, err := testserver.Start(flags...)
+func overload(ctx context.Context, flags []string, ceilingMiB float64, load func(*replica) error) error {
+	server, err := startReplica(flags...)
 	if err != nil {
 		return err
 	}
 	defer server.Kill()
-	bystander, err := kverdict.New(server.Address, patient)
+	bystander, err := to(server).connect(patient)
 	if err != nil {
 		return err
 	}
-	defer bystander.Close()
+	defer bystander.close()
 
 	loaded := make(chan error, 1)
 	go func() { loaded <- load(server) }()
@@ -82,7 +81,7 @@ func overload(ctx context.Context, flags []string, ceilingMiB float64, load func
 	fmt.Printf("  bystander: %d small calls, all answered; median %v, longest %v\n",
 		len(waits), waits[len(waits)/2], waits[len(waits)-1])
 
-	peak, err := memoryMiB(server, residentPeak)
+	peak, err := memoryMiB(server.Server, residentPeak)
 	fmt.Printf("  peak memory: %.0f MiB, ceiling %.0f MiB\n", peak, ceilingMiB)
 	if peak > ceilingMiB {
 		return errors.New("memory went above the ceiling")

@@ -23,7 +23,7 @@ type question struct {
 	method   string
 	code     codes.Code
 	outcomes []outcome // What it adds to kverdict_decisions_total.
-	ask      func(context.Context, *kverdict.Client) error
+	ask      func(context.Context, *caller) error
 }
 
 type outcome struct{ decision, outcome string }
@@ -67,7 +67,7 @@ func newItem[Request any, Response response](
 		}
 		return err
 	}
-	ask := func(ctx context.Context, c *kverdict.Client) error { return verify(call(c, ctx, request)) }
+	ask := func(ctx context.Context, c *caller) error { return verify(call(c.Client, ctx, request)) }
 	return item{
 		question{method, codes.OK, []outcome{counted}, ask}, wrapped,
 		func(result kverdict.Result) error { return verify(unwrap(result)) },
@@ -159,13 +159,16 @@ func restrictionsItem(i int) item {
 }
 
 func invalidQuestion() question {
-	ask := func(ctx context.Context, c *kverdict.Client) error {
+	ask := func(ctx context.Context, c *caller) error {
 		got, err := c.EvaluateRemediation(ctx, &pb.EvaluateRemediationRequest{})
 		switch status.Code(err) {
 		case codes.OK:
 			return fmt.Errorf("%w: %v to an empty request", errWrong, got)
 		case codes.InvalidArgument:
-			return nil
+			if failure := (*kverdict.CallError)(nil); errors.As(err, &failure) && failure.Field != "" {
+				return nil
+			}
+			return fmt.Errorf("%w: no field in the details of %v", errWrong, err)
 		}
 		return err
 	}
@@ -179,7 +182,7 @@ func batchQuestion(items ...item) question {
 		requests = append(requests, item.request)
 		batch.outcomes = append(batch.outcomes, item.outcomes...)
 	}
-	batch.ask = func(ctx context.Context, c *kverdict.Client) error {
+	batch.ask = func(ctx context.Context, c *caller) error {
 		results, err := c.BatchDecide(ctx, requests...)
 		for i, result := range results {
 			err = errors.Join(err, items[i].check(result))
@@ -190,16 +193,12 @@ func batchQuestion(items ...item) question {
 }
 
 func dumpQuestion(i int) question {
-	machine := runningMachine(i, "")
-	ask := func(ctx context.Context, c *kverdict.Client) error {
-		answer, err := c.DecideObjects(ctx, kverdict.Query{}, machine)
-		if err != nil {
-			return err
+	ask := func(ctx context.Context, c *caller) error {
+		phase, err := c.phaseOf(ctx, i)
+		if err == nil && phase != "Running" {
+			return fmt.Errorf("%w: %q about %s", errWrong, phase, machineName(i))
 		}
-		if got, err := answer.For(machine).MachinePhase(); err != nil || got.PhaseName != "Running" {
-			return fmt.Errorf("%w: %v, %v about %s", errWrong, got, err, machine.GetName())
-		}
-		return nil
+		return err
 	}
 	return question{"DecideObjects", codes.OK, []outcome{{"machine_phase", "running"}}, ask}
 }

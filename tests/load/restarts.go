@@ -5,41 +5,32 @@ import (
 	"errors"
 	"fmt"
 
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/resolver"
-	"google.golang.org/grpc/resolver/manual"
-
 	"kverdict.dev/clients/go/internal/testserver"
-	"kverdict.dev/clients/go/kverdict"
 )
 
 // restarts takes each of three replicas down in turn, first with SIGTERM and then with SIGKILL.
 func restarts(ctx context.Context, size sizes) error {
-	var replicas []*testserver.Server
-	var service resolver.State // Stands in for the DNS records of a headless Service.
+	var replicas []*replica
 	for range 3 {
-		replica, err := testserver.Start()
+		replica, err := startReplica()
 		if err != nil {
 			return err
 		}
 		defer replica.Kill()
 		replicas = append(replicas, replica)
-		service.Addresses = append(service.Addresses, resolver.Address{Addr: replica.Address})
 	}
-	addresses := manual.NewBuilderWithScheme("replicas")
-	addresses.InitialState(service)
 	w := &watcher{}
-	client, err := kverdict.New("replicas:///", w.option(), kverdict.WithDialOptions(grpc.WithResolvers(addresses)))
+	client, err := route{replicas: replicas, watcher: w}.connect()
 	if err != nil {
 		return err
 	}
-	defer client.Close()
+	defer client.close()
 
 	eachInTurn := func(signal string, end func(*testserver.Server) error) error {
 		fmt.Printf("%d restarts by %s\n", size.rounds*len(replicas), signal)
 		return withTraffic(ctx, client, w, func(t *traffic) error {
 			for i := range size.rounds * len(replicas) {
-				if err := restartUnderLoad(t, replicas[i%len(replicas)], end, size.callsPerGap); err != nil {
+				if err := restartUnderLoad(t, replicas[i%len(replicas)].Server, end, size.callsPerGap); err != nil {
 					return err
 				}
 			}

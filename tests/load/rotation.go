@@ -18,7 +18,7 @@ import (
 
 // A rotator changes the mounted files of a server and of its client, under mutual TLS.
 type rotator struct {
-	server                *testserver.Server
+	server                *replica
 	serverFiles, ownFiles testserver.Volume
 	probeFiles            testserver.Volume
 	watcher               *watcher
@@ -42,15 +42,15 @@ func rotation(ctx context.Context, size sizes) error {
 		return err
 	}
 	// A connection that outlived a rotation would prove nothing about it.
-	if r.server, err = testserver.Start(append(r.serverFiles.ServerFlags(), "--max-connection-age", "1s")...); err != nil {
+	if r.server, err = startReplica(append(r.serverFiles.ServerFlags(), "--max-connection-age", "1s")...); err != nil {
 		return err
 	}
 	defer r.server.Kill()
-	client, err := kverdict.New(r.server.Address, withVolume(r.ownFiles), r.watcher.option())
+	client, err := route{[]*replica{r.server}, r.ownFiles, r.watcher}.connect()
 	if err != nil {
 		return err
 	}
-	defer client.Close()
+	defer client.close()
 
 	fmt.Printf("%d rotations of the authority, and %d of each certificate\n", size.rounds, 3*size.rounds)
 	err = withTraffic(ctx, client, r.watcher, func(t *traffic) error {
@@ -111,19 +111,20 @@ func (r rotator) probe(
 		return nil, err
 	}
 	var server peer.Peer
-	client, err := kverdict.New(r.server.Address, withVolume(r.probeFiles),
+	client, err := route{replicas: []*replica{r.server}, files: r.probeFiles}.connect(
 		kverdict.WithDialOptions(grpc.WithDisableRetry(), grpc.WithDefaultCallOptions(grpc.Peer(&server))))
 	if err != nil {
 		return nil, err
 	}
-	defer client.Close()
+	defer client.close()
+	if overHTTP {
+		client.web.mostRetries = 0
+	}
 	if err := mcmItem(0).ask(ctx, client); err != nil {
 		return nil, err
 	}
+	if overHTTP {
+		return client.web.presented.Load(), nil
+	}
 	return server.AuthInfo.(credentials.TLSInfo).State.PeerCertificates[0], nil
-}
-
-func withVolume(volume testserver.Volume) kverdict.Option {
-	ca, cert, key := volume.Files()
-	return kverdict.WithTLS(kverdict.TLS{CAFile: ca, CertFile: cert, KeyFile: key})
 }

@@ -8,23 +8,28 @@ import (
 	"slices"
 
 	"kverdict.dev/clients/go/internal/testserver"
-	"kverdict.dev/clients/go/kverdict"
 )
 
 // soak makes many mixed calls, watches the server's memory, and audits its metrics.
 func soak(ctx context.Context, size sizes) error {
-	server, err := testserver.Start()
+	server, err := startReplica()
 	if err != nil {
 		return err
 	}
 	defer server.Kill()
-	client, err := kverdict.New(server.Address)
+	client, err := to(server).connect()
 	if err != nil {
 		return err
 	}
-	defer client.Close()
-	// Asked here, it is one call. Each of several first dumps at once would ask for itself.
-	if _, err := client.Input(ctx); err != nil {
+	defer client.close()
+
+	// Before its first dump the Go client asks what the server reads, once for each concurrent caller.
+	first := dumpQuestion(0)
+	if err := first.ask(ctx, client); err != nil {
+		return err
+	}
+	before, err := counters(server.Server, "grpc_server_started_total")
+	if err != nil {
 		return err
 	}
 
@@ -35,14 +40,14 @@ func soak(ctx context.Context, size sizes) error {
 		if err := t.await(size.soakCalls * tenth / 10); err != nil {
 			return err
 		}
-		mib, err := memoryMiB(server, residentNow)
+		mib, err := memoryMiB(server.Server, residentNow)
 		if err != nil {
 			return err
 		}
 		fmt.Printf("%8d calls: %.1f MiB resident\n", size.soakCalls*tenth/10, mib)
 		resident = append(resident, mib)
 	}
-	audited := errors.Join(audit(server, size.soakCalls), server.Stop())
+	audited := errors.Join(audit(server.Server, size.soakCalls, first, before[""]), server.Stop())
 	// The first fifth is the warm-up of threads and allocator.
 	if growth := slices.Max(resident[1:]) - resident[1]; growth > size.growthMiB {
 		return errors.Join(audited, fmt.Errorf("memory grew by %.1f MiB after the warm-up", growth))
@@ -50,10 +55,12 @@ func soak(ctx context.Context, size sizes) error {
 	return audited
 }
 
-// audit compares the server's counters with the calls that were made and answered.
-func audit(server *testserver.Server, calls int64) error {
-	started, handled := map[string]int64{"DecideObjects": 1}, map[string]int64{"DecideObjects OK": 1} // For the Input.
-	decided := map[string]int64{}
+// audit compares the server's counters with the calls that were made and answered, after
+// a first question that took firstCalls.
+func audit(server *testserver.Server, calls int64, first question, firstCalls int64) error {
+	started := map[string]int64{first.method: firstCalls}
+	handled := map[string]int64{first.method + " " + first.code.String(): firstCalls}
+	decided := map[string]int64{first.outcomes[0].decision + " " + first.outcomes[0].outcome: 1}
 	for i, q := range questions {
 		times := (calls - int64(i) + int64(len(questions)) - 1) / int64(len(questions))
 		started[q.method] += times

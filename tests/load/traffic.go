@@ -24,7 +24,7 @@ type traffic struct {
 }
 
 // startTraffic makes at most limit calls.
-func startTraffic(ctx context.Context, client *kverdict.Client, callers int, limit int64) *traffic {
+func startTraffic(ctx context.Context, client *caller, callers int, limit int64) *traffic {
 	t := &traffic{}
 	for range callers {
 		t.callers.Go(func() {
@@ -102,7 +102,7 @@ func (*watcher) TagRPC(ctx context.Context, _ *stats.RPCTagInfo) context.Context
 func (*watcher) TagConn(ctx context.Context, _ *stats.ConnTagInfo) context.Context { return ctx }
 
 // withTraffic runs disturb under a steady load, and reports on the calls made meanwhile.
-func withTraffic(ctx context.Context, client *kverdict.Client, w *watcher, disturb func(*traffic) error) error {
+func withTraffic(ctx context.Context, client *caller, w *watcher, disturb func(*traffic) error) error {
 	const callers, mostCalls = 32, 20_000_000
 	attemptsBefore := w.attempts.Load()
 	t := startTraffic(ctx, client, callers, mostCalls)

@@ -207,3 +207,31 @@ def health_checks(count):
 def filler(size):
     """A part of a dump with exactly this much text, and no subject."""
     return Part(documents=["[]".ljust(size)])
+
+
+def slow_subject(size):
+    """A dump of one workload, each of whose affinity terms must be tried on each Node."""
+
+    def document(api_version, kind, name, **fields):
+        metadata = {"name": name, "labels": {"zone": "a", "host": name}}
+        return json.dumps({"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields})
+
+    def avoid(key, value):
+        return {"key": key, "operator": "NotIn", "values": [value]}
+
+    terms = [
+        {"matchExpressions": [avoid("host", host), avoid("zone", "a")]} for host in numbered(size)
+    ]
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
+    pod = {"containers": [{"name": "c"}], "affinity": {"nodeAffinity": required}}
+    advice = {
+        "targetRef": {"kind": "Deployment", "name": "web"},
+        "containers": [{"name": "c", "requests": {"cpu": "2"}}],
+    }
+    status = {"allocatable": {"cpu": "8", "memory": "32Gi"}}
+    workload = [
+        document("apps/v1", "Deployment", "web", spec={"template": {"spec": pod}}),
+        document("kverdict.dev/v1", "Recommendation", "web", spec=advice),
+    ]
+    nodes = [document("v1", "Node", name, status=status) for name in numbered(size)]
+    return Part(documents=workload), Part(documents=nodes)

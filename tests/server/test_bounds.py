@@ -1,7 +1,5 @@
 """Calls that cost far more than their size suggests."""
 
-import json
-
 import pytest
 from calls import (
     KIB,
@@ -10,12 +8,11 @@ from calls import (
     Client,
     Code,
     OpenDump,
-    Part,
     fails,
     handled,
-    numbered,
     peak_memory,
     remediation,
+    slow_subject,
     wait_for_calls,
     wait_until,
 )
@@ -78,34 +75,6 @@ def test_a_small_call_that_moves_to_the_pool_is_answered_whole_and_counted_once(
         assert server.metric("kverdict_decisions_total") == 1
         wait_for_calls(server)
         assert server.metric("kverdict_bytes_in_flight") == 0
-
-
-def slow_subject(size):
-    """A dump of one workload, each of whose affinity terms must be tried on each Node."""
-
-    def document(api_version, kind, name, **fields):
-        metadata = {"name": name, "labels": {"zone": "a", "host": name}}
-        return json.dumps({"apiVersion": api_version, "kind": kind, "metadata": metadata, **fields})
-
-    def avoid(key, value):
-        return {"key": key, "operator": "NotIn", "values": [value]}
-
-    terms = [
-        {"matchExpressions": [avoid("host", host), avoid("zone", "a")]} for host in numbered(size)
-    ]
-    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
-    pod = {"containers": [{"name": "c"}], "affinity": {"nodeAffinity": required}}
-    advice = {
-        "targetRef": {"kind": "Deployment", "name": "web"},
-        "containers": [{"name": "c", "requests": {"cpu": "2"}}],
-    }
-    status = {"allocatable": {"cpu": "8", "memory": "32Gi"}}
-    workload = [
-        document("apps/v1", "Deployment", "web", spec={"template": {"spec": pod}}),
-        document("kverdict.dev/v1", "Recommendation", "web", spec=advice),
-    ]
-    nodes = [document("v1", "Node", name, status=status) for name in numbered(size)]
-    return Part(documents=workload), Part(documents=nodes)
 
 
 def test_one_subject_does_not_outlive_its_call(binary):

@@ -1,9 +1,15 @@
 """What /metrics shows."""
 
+import contextlib
+import gzip
 import json
+import os
 import re
+import resource
 import socket
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from calls import (
@@ -17,6 +23,7 @@ from calls import (
     remediation,
     wait_until,
 )
+from web import Web, Wire, head, serve
 
 from support.binary import ROOT
 from support.server import Server
@@ -57,7 +64,7 @@ def test_every_rule_has_a_series(binary, server):
 
 def test_the_manual_lists_every_metric_and_outcome(server):
     manual = (ROOT / "docs" / "operating.md").read_text().split("## Metrics")[1]
-    metric = r"(?:grpc_server|kverdict|process)_\w+"
+    metric = r"(?:grpc_server|kverdict|process|exposer)_\w+"
     served = set(re.findall(f"^# TYPE ({metric})", server.metrics_text(), re.MULTILINE))
     assert served == set(re.findall(f"`({metric})`", manual))
     for decision in label_values(server, "kverdict_decisions_total", "decision"):
@@ -132,13 +139,57 @@ def test_process_metrics_follow_the_process(fresh):
     assert server.metric("process_resident_memory_bytes") > 1 << 20
     descriptors = server.metric("process_open_fds")
     connections = [socket.create_connection(tuple(server.address.split(":"))) for _ in range(10)]
-    wait_until(lambda: server.metric("process_open_fds") >= descriptors + len(connections))
+    # The connections of earlier scrapes may have been among the first count.
+    wait_until(lambda: server.metric("process_open_fds") >= descriptors + len(connections) - 3)
 
 
-def test_idle_connections_do_not_stop_scrapes(fresh):
-    server, _ = fresh
-    address = tuple(server.metrics_address.split(":"))
-    idle = [socket.create_connection(address) for _ in range(4)]
-    assert server.metric("kverdict_build_info") == 1
-    for connection in idle:
-        connection.close()
+@pytest.mark.parametrize(
+    "sent", [b"", b"GET /met", b"GET /metrics HTTP/1.1\r\nContent-Length: 100000\r\n\r\na"]
+)
+def test_more_slow_clients_than_there_is_room_for_do_not_stop_scrapes(server, sent):
+    with contextlib.ExitStack() as stack:
+        for _ in range(140):
+            stack.enter_context(Wire(server, sent, "metrics_listen"))
+        assert server.metric("kverdict_build_info") == 1
+
+
+def test_without_descriptors_the_listeners_wait_and_do_not_spin(binary):
+    with serve(binary) as server, contextlib.ExitStack() as stack:
+        pid = server.process.pid
+        # The sanitizers need descriptors the first time that they meet a type.
+        with Web(server) as web:
+            assert web.answers() and server.metric("kverdict_build_info") == 1
+
+        def seconds():
+            ticks = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[11:13]
+            return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+        usual = resource.prlimit(pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(pid, resource.RLIMIT_NOFILE, (3, usual[1]))
+        scrape = Wire(server, b"GET /metrics HTTP/1.0\r\n\r\n", "metrics_listen")
+        waiting = [stack.enter_context(w) for w in (scrape, Wire(server, head() + b"{}"))]
+        before = seconds()
+        time.sleep(1.5)
+        spent = seconds() - before
+        resource.prlimit(pid, resource.RLIMIT_NOFILE, usual)
+        assert spent < 0.2
+        assert [wire.reply().status for wire in waiting] == [200, 200]
+
+
+def test_scrapers_get_what_release_0_1_gave_them(server):
+    with Web(server, listener="metrics_listen") as web:
+        for path in ("/metrics/", "/metrics/x", "/metrics?a=b", "/METRICS", "//metrics"):
+            reply = web.send("GET", path, None, {"Host": "10.0.0.1:9464"})
+            assert reply.headers["Content-Type"] == "text/plain; charset=utf-8"
+            assert b"\nkverdict_build_info{" in reply.body
+        assert web.send("GET", "/a/../%6detrics").status == 200
+        assert web.send("GET", "/").status == 404
+        for accepted in ("gzip", "br, gzip;q=0.5"):
+            packed = web.send("GET", "/metrics", None, {"Accept-Encoding": accepted})
+            assert packed.headers["Content-Encoding"] == "gzip"
+            assert b"\nkverdict_build_info{" in gzip.decompress(packed.body)
+        plain = web.send("GET", "/metrics", None, {"Accept-Encoding": "gzip;q=0"})
+        assert "Content-Encoding" not in plain.headers
+    assert server.metric("exposer_scrapes_total") >= 9
+    assert server.metric("exposer_request_latencies_count") >= 9
+    assert server.metric("exposer_transferred_bytes_total") > len(plain.body)

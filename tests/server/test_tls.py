@@ -1,5 +1,6 @@
 """TLS, mutual TLS, and their rotation."""
 
+import ssl
 import tempfile
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import grpc
 import pytest
 from authority import Authority
 from calls import SERVING, Client, Code, cannot_start, fails, load, log_lines, wait_until
+from web import JSON, Web, Wire, head, serve
 
 from support.server import Server
 
@@ -159,3 +161,62 @@ def test_a_bad_rotation_keeps_the_last_good_files_until_it_is_mended(binary, sec
 
         secret.update(key=new_server.key)  # The CA bundle is still missing.
         wait_until(lambda: is_accepted(server, new.cert, client))
+
+
+def https(directory, roots, pair=None):
+    context = ssl.create_default_context(cadata=roots.decode())
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    if pair:
+        (directory / "client.pem").write_bytes(pair.cert + pair.key)
+        context.load_cert_chain(directory / "client.pem")
+    return context
+
+
+def is_accepted_over_http(server, context):
+    try:
+        with Web(server, context) as web:
+            return web.answers(Host="any.test")
+    except (ssl.SSLError, ConnectionError):
+        return False
+
+
+def test_the_http_port_speaks_only_tls_and_bounds_a_handshake(binary, secret, old, new, tmp_path):
+    with serve(binary, *secret.tls, "--idle-timeout", "1s") as server:
+        assert is_accepted_over_http(server, https(tmp_path, old.cert))
+        assert not is_accepted_over_http(server, https(tmp_path, new.cert))
+        with Wire(server, head() + b"{}") as plaintext, Wire(server, b"\x16\x03") as unfinished:
+            assert b"HTTP" not in plaintext.socket.recv(100)
+            assert unfinished.is_closed()
+        with Web(server, https(tmp_path, old.cert)) as web:
+            assert web.post("/v1/explain?format=html", "[]".ljust(1 << 20)).status == 200
+            assert web.post("/none", "[]".ljust(8 << 20)).status == 404
+            late = web.send(
+                "POST", "/v1/explain", None, {"Content-Type": JSON, "Content-Length": "2"}
+            )
+            assert late.error(504, "deadline_exceeded").startswith("idle-timeout")
+
+
+def test_the_http_port_needs_a_certificate_and_follows_the_files(
+    binary, secret, old, new, tmp_path
+):
+    both, new_server = old.cert + new.cert, new.issue("server")
+    old_client, new_client = (https(tmp_path, both, ca.issue("client")) for ca in (old, new))
+    with serve(binary, *secret.mtls, "--decision-log") as server:
+        expired = https(tmp_path, both, old.issue("client", days=-1))
+        for context in (https(tmp_path, both), new_client, expired):
+            assert not is_accepted_over_http(server, context)
+        assert server.metric("grpc_server_started_total") == 0
+        with Web(server, old_client) as lasting:
+            assert lasting.answers()
+            assert not lasting.connection.sock.session.has_ticket
+            assert server.wait_for_log("decision")["client"] == "spiffe://tests/controller"
+
+            secret.update(cert=new_server.cert)
+            wait_until(lambda: server.metric(FAILURES) > 0)
+            assert is_accepted_over_http(server, old_client)
+
+            secret.update(key=new_server.key, ca=new.cert)
+            only_new = https(tmp_path, new.cert, new.issue("client"))
+            wait_until(lambda: is_accepted_over_http(server, only_new))
+            assert not is_accepted_over_http(server, old_client)
+            assert lasting.answers()
