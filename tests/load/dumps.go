@@ -19,7 +19,7 @@ import (
 func dumps(ctx context.Context, size sizes) error {
 	sent := size.dumpBytes
 	if overHTTP {
-		sent /= 2 // One body is held whole while it is read, so it counts more than a stream does.
+		sent = sent * 3 / 8 // One body counts twice, and two should fit at once.
 	}
 	d, err := newDump(sent, size.objectBytes)
 	if err != nil {
