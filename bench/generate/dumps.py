@@ -54,6 +54,8 @@ def _scalar(value: str | int) -> str:
 
 def _yaml(value: Any, newline: str) -> str:
     """PyYAML takes ten times as long: minutes for one dump."""
+    if isinstance(value, str) and value.endswith("\n"):
+        return newline.join(["|", *("  " + line for line in value.splitlines())])
     if not isinstance(value, dict | list):
         return _scalar(value)
     if not value:
@@ -66,6 +68,10 @@ def _yaml(value: Any, newline: str) -> str:
         gap = inner if item and isinstance(item, dict | list) else " "
         entries.append(f"{_scalar(key)}:{gap}{_yaml(item, inner)}")
     return newline.join(entries)
+
+
+def yaml_document(item: Json) -> str:
+    return "---\n" + _yaml(item, "\n") + "\n"
 
 
 def write_yaml(items: Iterable[Json], out: TextIO) -> None:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ..generate import must_gather
 from ..generate.dice import NOW
 from ..generate.typed import DECISIONS
 from .processes import SERVER_CORE, BenchError, Command, output_of, pinned
@@ -38,6 +39,7 @@ class ProgramRows:
     def all(self) -> Iterator[Row]:
         yield from self._core_rows()
         yield from self._dump_rows()
+        yield from self._must_gather_rows()
         yield from self._scale_rows()
 
     @functools.cached_property
@@ -126,10 +128,29 @@ class ProgramRows:
             Target("memory", "{}× the file", None, lambda: dump("json").stat().st_size, 1.5),
         ]
         jq.targets.append(Target("CPU", "{}× kverdict", from_json, at_least=4))
-        from_yaml.targets.append(Target("CPU", "{}× libyaml", libyaml, at_most=2))
+        from_yaml.targets.append(Target("p50", "{}× libyaml's wall time", libyaml, at_most=1))
         what_if = self._what_if()
         what_if.targets.append(Target("CPU", "{}× explain", from_json, at_most=3))
         yield from (simdjson, from_json, to_json, what_if, jq, libyaml, from_yaml)
+
+    def _must_gather_rows(self) -> Iterator[Row]:
+        def unpack() -> Sample:
+            script = 'exec xz -dc --threads=1 "$0" >/dev/null'
+            return self._timed(["sh", "-c", script, self._setting.must_gather()])
+
+        @functools.cache
+        def command() -> Command:
+            archive = self._setting.must_gather()
+            words: Command = [self._setting.binary, "explain", "-f", archive, "--now", NOW]
+            answer = json.loads(output_of([*words, "-o", "json"]))
+            if len(answer["results"]) < must_gather.MACHINES or answer.get("warnings"):
+                raise BenchError(f"{archive}: it was not read whole")
+            return words
+
+        xz = Row("explain/must-gather/xz", unpack)
+        explain = Row("explain/must-gather/kverdict", lambda: self._timed(command()))
+        explain.targets.append(Target("CPU", "{}× xz", xz, at_most=2))
+        yield from (xz, explain)
 
     def _scale_rows(self) -> Iterator[Row]:
         for kind, (size, _) in SCALES.items():

@@ -5,6 +5,7 @@ import struct
 import sys
 import tempfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from kverdict.v1 import service_pb2
 
-from ..generate import dumps
+from ..generate import dumps, must_gather
 from ..generate.dice import Json
 from .processes import Server, grpc_server, opa_server, output_of
 
@@ -55,21 +56,34 @@ class Setting:
             file.write(content)
         return Path(file.name)
 
-    def dump(self, kind: str, count: int, layout: str) -> Path:
+    def _generated(self, stem: str, ending: str, write: Callable[[Path], None]) -> Path:
         """It is kept for later runs, until the generator changes."""
-        count //= self.shrink
         sources = sorted((BENCH / "generate").glob("*.py"))
         version = zlib.crc32(b"".join(source.read_bytes() for source in sources))
-        path = self.build / "bench" / f"{kind}-{count}-{version:08x}.{layout}"
+        path = self.build / "bench" / f"{stem}-{version:08x}.{ending}"
         if not path.exists():
             print(f"generating {path}", file=sys.stderr)
-            for outdated in path.parent.glob(f"{kind}-{count}-????????.{layout}"):
+            for outdated in path.parent.glob(f"{stem}-????????.{ending}"):
                 outdated.unlink()
             unfinished = path.with_name("unfinished")
-            with unfinished.open("w") as out:
-                dumps.LAYOUTS[layout](dumps.objects(kind, count), out)
+            write(unfinished)
             unfinished.rename(path)
         return path
+
+    def dump(self, kind: str, count: int, layout: str) -> Path:
+        count //= self.shrink
+
+        def write(path: Path) -> None:
+            with path.open("w") as out:
+                dumps.LAYOUTS[layout](dumps.objects(kind, count), out)
+
+        return self._generated(f"{kind}-{count}", layout, write)
+
+    def must_gather(self) -> Path:
+        count = must_gather.NAMESPACES // self.shrink
+        return self._generated(
+            f"must-gather-{count}", "tar.xz", lambda path: must_gather.write(path, count)
+        )
 
     @property
     def binary(self) -> Path:
