@@ -81,7 +81,7 @@ Row NamedRowOf(const decisions::Descriptor& decision, const v1::DecisionResult& 
   if (qualified) absl::StrAppend(&row.name, subject.namespace_(), "/");
   if (kinded) absl::StrAppend(&row.name, subject.kind(), "/");
   row.name += subject.name();
-  if (circumstances.sources != nullptr) row.source = circumstances.sources->SourceOf(subject);
+  row.sources = circumstances.sources;
   return row;
 }
 

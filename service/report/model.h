@@ -46,7 +46,12 @@ struct Row {
   std::string name;       // With its namespace and kind where its section needs them.
   v1::Severity severity;  // The worst of its findings. An error if it has no answer.
   decisions::Summary summary;
-  std::optional<v1::SourceLocation> source = {};
+  const ObjectSet* sources = nullptr;
+
+  // It is looked up when asked for, as few rows show it.
+  std::optional<v1::SourceLocation> Source() const {
+    return sources == nullptr ? std::nullopt : sources->SourceOf(result->subject());
+  }
 };
 
 // The subjects of one decision: those without an answer, those to look at, then the rest.

@@ -114,9 +114,10 @@ bool BlamesItsFile(const Row& row) {
 
 // As compilers write it, on one line, so that terminals and editors can follow it.
 std::string RenderSource(const Row& row, const Terminal& terminal) {
-  if (!row.source.has_value()) return "";
-  std::string place = row.source->file();
-  if (row.source->line() > 0) absl::StrAppend(&place, ":", row.source->line());
+  const std::optional<v1::SourceLocation> source = row.Source();
+  if (!source.has_value()) return "";
+  std::string place = source->file();
+  if (source->line() > 0) absl::StrAppend(&place, ":", source->line());
   return terminal.List(kNoteIndent, "Source:", {place});
 }
 

@@ -149,7 +149,17 @@ absl::Status DecideSubjects(const Index& index, const v1::DecideObjectsRequest& 
 
 void SortResults(v1::DecideObjectsResponse& response) {
   auto& results = *response.mutable_results();
-  std::stable_sort(results.pointer_begin(), results.pointer_end(), SubjectBefore);
+  // They come as a few sorted runs, about one for each kind.
+  constexpr int kMergedRuns = 8;
+  const auto begin = results.pointer_begin();
+  const auto end = results.pointer_end();
+  auto sorted_end = begin;
+  for (int run = 0; sorted_end != end; ++run) {
+    if (run == kMergedRuns) std::stable_sort(sorted_end, end, SubjectBefore);
+    const auto run_end = std::is_sorted_until(sorted_end, end, SubjectBefore);
+    std::inplace_merge(begin, sorted_end, run_end, SubjectBefore);
+    sorted_end = run_end;
+  }
 }
 
 }  // namespace kverdict::kube

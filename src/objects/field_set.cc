@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "values/json_text.h"
 
 namespace kverdict::kube {
 namespace {
@@ -36,7 +37,7 @@ const FieldSet* FieldSet::Member(absl::string_view key) const {
   if (whole_) return &kEverything;
   const FieldSet* by_prefix = nullptr;
   for (const FieldSet& member : members_) {
-    if (!member.prefix_ && member.key_ == key) return &member;
+    if (!member.prefix_ && IsSameKey(member.key_, key)) return &member;
     if (member.prefix_ && absl::StartsWith(key, member.key_)) by_prefix = &member;
   }
   return by_prefix;

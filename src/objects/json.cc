@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "objects/field_set.h"
 #include "objects/undeclared_reads.h"
+#include "values/json_text.h"
 #include "values/text.h"
 
 namespace kverdict::kube {
@@ -16,7 +17,7 @@ const Json* Search(absl::Span<const Json> members, absl::string_view key) {
   // Most objects are small, and most of their keys differ in length from the one that is sought.
   if (members.size() <= kMaxScannedMembers) {
     for (const Json& member : members) {
-      if (member.key() == key) return &member;
+      if (IsSameKey(member.key(), key)) return &member;
     }
     return nullptr;
   }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "absl/strings/match.h"
+#include "values/json_text.h"
 
 namespace kverdict::kube {
 namespace {
@@ -16,7 +17,7 @@ void MustDeclare(FieldSet& fields, absl::string_view declaration) {
 template <typename Kinds>
 auto* FindIn(Kinds& kinds, absl::string_view group, absl::string_view name) {
   const auto found = std::find_if(kinds.begin(), kinds.end(), [&](const ReadKind& read) {
-    return read.kind.name == name && read.kind.group == group;
+    return IsSameKey(read.kind.name, name) && IsSameKey(read.kind.group, group);
   });
   return found == kinds.end() ? nullptr : &*found;
 }

@@ -1,3 +1,4 @@
+// The two loops in which reading JSON spends its time.
 #pragma once
 
 #include <array>
@@ -30,6 +31,20 @@ inline size_t EndOfPlainJsonText(absl::string_view text, size_t at) {
     ++at;
   }
   return at;
+}
+
+// As `a == b`, but without a call for texts as short as most keys.
+inline bool IsSameKey(absl::string_view a, absl::string_view b) {
+  const size_t size = a.size();
+  if (size != b.size()) return false;
+  const auto same_ends = [&](auto word) {
+    const size_t last = size - sizeof word;
+    return std::memcmp(a.data(), b.data(), sizeof word) == 0 &&
+           std::memcmp(a.data() + last, b.data() + last, sizeof word) == 0;
+  };
+  if (size < 4 || size > 32) return a == b;
+  if (size <= 8) return same_ends(uint32_t{});
+  return size <= 16 ? same_ends(uint64_t{}) : same_ends(std::array<uint64_t, 2>{});
 }
 
 }  // namespace kverdict

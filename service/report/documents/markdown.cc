@@ -118,8 +118,9 @@ std::string RenderSection(const Section& section, bool verbose) {
     table += RenderLines(row, headings.size());
     if (row.summary.notes.empty()) continue;
     absl::StrAppend(&notes, "\n### ", NameCell(row), "\n\n");
-    if (row.source.has_value())
-      absl::StrAppend(&notes, "Source: ", Code(SourceText(row.source)), "\n\n");
+    if (const auto source = row.Source(); source.has_value()) {
+      absl::StrAppend(&notes, "Source: ", Code(SourceText(source)), "\n\n");
+    }
     for (const Note& note : row.summary.notes) notes += RenderNote(note);
   }
   if (unremarkable > kUnremarkableListed) {

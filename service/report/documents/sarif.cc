@@ -38,7 +38,7 @@ void AddRow(const Row& row, const Circumstances& run, sarif::Log& log) {
   if (result.has_error()) {
     log.complete = false;
     for (const Note& note : row.summary.notes) {
-      log.notifications.push_back({note, &result.subject(), FileOf(row.source, run)});
+      log.notifications.push_back({note, &result.subject(), FileOf(row.Source(), run)});
     }
     return;
   }
@@ -46,7 +46,7 @@ void AddRow(const Row& row, const Circumstances& run, sarif::Log& log) {
   const decisions::Descriptor& decision = *decisions::Find(result.decision());
   for (Note& note : decision.Summarize(decision.AnswerIn(result), true).notes) {
     if (note.rule.empty() || (!run.verbose && IsQuiet(note))) continue;
-    log.results.push_back({std::move(note), &result.subject(), FileOf(row.source, run)});
+    log.results.push_back({std::move(note), &result.subject(), FileOf(row.Source(), run)});
   }
 }
 

@@ -67,7 +67,7 @@ void AddRow(const Row& row, size_t columns, Element table) {
   constexpr std::array kTones = {"", "good", "doubtful", "bad"};
   const Element subject = table.Add("subject").Set("severity", SeverityWord(row.severity));
   subject.Set("name", row.name.empty() ? "(no name)" : row.name);
-  if (!IsUnremarkable(row)) subject.Set("source", SourceText(row.source));
+  if (!IsUnremarkable(row)) subject.Set("source", SourceText(row.Source()));
   for (std::vector<Cell> cells : row.summary.lines) {
     const Element line = subject.Add("line");
     cells.resize(columns);

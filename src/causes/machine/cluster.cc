@@ -61,6 +61,7 @@ void ClusterWaits::Explain(const Machine& machine) {
   const Object* cluster = scene_.ClusterOf(*machine.object);
   if (cluster == nullptr) return;
   const State& state = StateOf(*cluster);
+  if (!state.lacks_infrastructure && !state.uninitialized && !state.unreachable) return;
   const v1::WaitingFor step = machine.answer->waiting_for();
   const bool control_plane = IsControlPlane(*machine.object);
   const bool before_host = step == v1::WAITING_FOR_BOOTSTRAP_DATA ||

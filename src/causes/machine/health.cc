@@ -239,13 +239,15 @@ void ExplainHealth(Scene& scene, const Machine& machine, const NearMisses& near_
   const bool sick = ExplainNode(scene, machine);
   const absl::Span<const Watch> watches = scene.WatchesOf(*machine.object);
   const Watch* accuser = Accuser(watches);
-  const Condition judged = ConditionOf(*machine.object, "HealthCheckSucceeded");
   const auto has_verdict = [](const Watch& watch) { return watch.verdict != nullptr; };
   if (accuser != nullptr) {
     ReportVerdict(machine, *accuser);
-  } else if (judged.is_false() && absl::c_none_of(watches, has_verdict)) {
-    AddFinding(machine.findings(), rule::kUnhealthy,
-               absl::StrCat("A health check reports ", Quote(judged, scene.now()), "."));
+  } else if (absl::c_none_of(watches, has_verdict)) {
+    const Condition judged = ConditionOf(*machine.object, "HealthCheckSucceeded");
+    if (judged.is_false()) {
+      AddFinding(machine.findings(), rule::kUnhealthy,
+                 absl::StrCat("A health check reports ", Quote(judged, scene.now()), "."));
+    }
   }
   if (!sick) QuoteComponents(scene, machine);
   QuoteOwner(scene, machine);

@@ -5,10 +5,12 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "values/json_text.h"
 #include "values/sizing/jvm.h"
 
 namespace kverdict::kube {
@@ -24,6 +26,21 @@ bool KeyBefore(const Json& a, const Json& b) {
            static_cast<unsigned char>(b.key().front());
   }
   return a.key() < b.key();
+}
+
+// Of the size and the two ends alone. A collision costs only a copy.
+size_t QuickHash(absl::string_view text) {
+  uint64_t first = 0;
+  uint64_t last = 0;
+  if (text.size() >= sizeof first) {
+    std::memcpy(&first, text.data(), sizeof first);
+    std::memcpy(&last, text.data() + text.size() - sizeof last, sizeof last);
+  } else if (!text.empty()) {
+    first = static_cast<unsigned char>(text.front());
+    last = static_cast<unsigned char>(text.back());
+  }
+  constexpr uint64_t kMixer = 0x9E3779B97F4A7C15;
+  return ((((first + text.size()) * kMixer) ^ last) * kMixer) >> 48;
 }
 
 // The members by key, each key once. Of a repeated key the last counts, as in Kubernetes.
@@ -184,9 +201,12 @@ Json Reducer::Pop(Type type, size_t first, const FieldSet* declared) {
   return container;
 }
 
+// Objects repeat each other's keys and values. One copy for all is smaller, and stays in the cache.
 absl::string_view Reducer::Copy(absl::string_view text) {
   overflowed_ = overflowed_ || text.size() > Json::kMaxSize;
-  return arena_.Copy(text);
+  absl::string_view& copy = recent_copies_[QuickHash(text) % recent_copies_.size()];
+  if (copy.empty() || !IsSameKey(copy, text)) copy = arena_.Copy(text);
+  return copy;
 }
 
 }  // namespace kverdict::kube

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -53,6 +54,7 @@ class Reducer {
 
   Arena& arena_;
   std::vector<Json> stack_;  // The children of the containers that are being copied.
+  std::array<absl::string_view, 512> recent_copies_;  // By a hash.
   bool overflowed_ = false;
 };
 
