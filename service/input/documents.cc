@@ -60,6 +60,13 @@ struct Parsed {
 };
 
 absl::Status Parse(Buffer bytes, Parsed& parsed) {
+  // Valid JSON is UTF-8 without marks already, which spares a large dump the search for them.
+  if (LooksLikeJson(bytes.view())) {
+    if (auto values = kube::SplitJson(bytes.view()); values.ok()) {
+      parsed = {std::move(bytes), *std::move(values), {}};
+      return absl::OkStatus();
+    }
+  }
   absl::StatusOr<Buffer> utf8 = ToUtf8(std::move(bytes));
   if (!utf8.ok()) return utf8.status();
   const absl::string_view text = utf8->view();

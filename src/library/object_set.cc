@@ -53,7 +53,7 @@ absl::Status ObjectSet::Add(std::string json, const DocumentOrigin& origin) {
       kube::ParseDocument(std::move(json), origin, kube::AllReadKinds(), *impl_->arena);
   KVERDICT_RETURN_IF_ERROR(document.status());
   for (Object& object : document->objects) {
-    impl_->Admit(object);
+    impl_->Admit(object, document->may_hold_placeholder);
     impl_->Insert(object);
   }
   impl_->AddTotals(*document);
@@ -92,7 +92,7 @@ absl::Status ObjectSet::Merge(std::string json, const DocumentOrigin& origin) {
   }
   for (const Object& patch : document->objects) KVERDICT_RETURN_IF_ERROR(impl_->CheckPatch(patch));
   for (Object& patch : document->objects) {
-    impl_->Admit(patch);
+    impl_->Admit(patch, document->may_hold_placeholder);
     impl_->ApplyPatch(patch);
   }
   impl_->NoteOddities(*document, origin);

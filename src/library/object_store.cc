@@ -35,11 +35,11 @@ Precedence Compare(const Object& earlier, const Object& later) {
 
 }  // namespace
 
-void ObjectSet::Impl::Admit(Object& object) {
+void ObjectSet::Impl::Admit(Object& object, bool may_hold_placeholder) {
   const kube::ReadKind* read = kube::AllReadKinds().usual().Find(object.group, object.kind);
   if (read == nullptr) return;
   if (!read->kind.namespaced) object.namespace_name = "";
-  warnings.CheckForTemplate(object, read->fields);
+  if (may_hold_placeholder) warnings.CheckForTemplate(object, read->fields);
   WarnOfUnknownFields(object);
 }
 

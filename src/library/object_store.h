@@ -21,7 +21,7 @@ namespace kverdict {
 class ObjectSet::Impl {
  public:
   // For an object that has just been parsed.
-  void Admit(kube::Object& object);
+  void Admit(kube::Object& object, bool may_hold_placeholder);
 
   // The caller counts it.
   void Insert(const kube::Object& object);

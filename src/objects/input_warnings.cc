@@ -33,7 +33,6 @@ absl::string_view FirstPlaceholder(const Json& json, const FieldSet& fields) {
   absl::string_view found = PlaceholderIn(json.text());
   for (const Json& child : json.children()) {
     if (!found.empty()) break;
-    if (!child.is_container() && PlaceholderIn(child.text()).empty()) continue;
     const FieldSet* read = json.type() == Json::Type::kArray ? &fields : fields.Member(child.key());
     if (read != nullptr && !IsFreeText(child.key())) found = FirstPlaceholder(child, *read);
   }

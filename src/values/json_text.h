@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "absl/base/attributes.h"
 #include "absl/strings/string_view.h"
 
 namespace kverdict {
@@ -34,7 +35,7 @@ inline size_t EndOfPlainJsonText(absl::string_view text, size_t at) {
 }
 
 // As `a == b`, but without a call for texts as short as most keys.
-inline bool IsSameKey(absl::string_view a, absl::string_view b) {
+ABSL_ATTRIBUTE_ALWAYS_INLINE inline bool IsSameKey(absl::string_view a, absl::string_view b) {
   const size_t size = a.size();
   if (size != b.size()) return false;
   const auto same_ends = [&](auto word) {

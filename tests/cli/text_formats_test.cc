@@ -12,6 +12,7 @@
 #include "input/yaml_to_json.h"
 #include "objects/parse/json_scanner.h"
 #include "objects/parse/parse_tree.h"
+#include "values/json_text.h"
 
 namespace kverdict::cli {
 namespace {
@@ -106,6 +107,52 @@ TEST(SplitJson, AgreesWithTheParserOnWhatIsOneValue) {
     valid += accepted ? 1 : 0;
   }
   EXPECT_THAT(valid, testing::AllOf(testing::Gt(5'000), testing::Lt(15'000)));
+}
+
+TEST(SplitJson, FindsARepeatedKeyOfAnyLength) {
+  for (size_t size = 0; size < 40; ++size) {
+    const std::string key = absl::StrCat("\"", std::string(size, 'k'), "\"");
+    // What follows the two keys is in order.
+    const std::string twice = absl::StrCat("{", key, ":1,", key, ":2}");
+    for (const std::string& text : {twice, twice + std::string(16, ' ')}) {
+      EXPECT_THAT(std::string(kube::SplitJson(text).status().message()), HasSubstr("twice"))
+          << text;
+    }
+    EXPECT_TRUE(kube::SplitJson(absl::StrCat("{", key, ":1,\"k", key.substr(1), ":2}")).ok());
+  }
+}
+
+TEST(SplitJson, FindsInvalidUtf8InAnyRunOfALongList) {
+  const std::string item = absl::StrCat("\"\u00e9", std::string(300'000, 'x'), "\"");
+  for (size_t line = 1; line <= 4; ++line) {
+    std::vector<std::string> lines = {"{\"items\": [" + item, item, item + "]", "\"z\": 1}"};
+    EXPECT_TRUE(kube::SplitJson(absl::StrJoin(lines, ",\n")).ok());
+    lines[line - 1].insert(lines[line - 1].rfind('"'), "\xFF");
+    EXPECT_THAT(std::string(kube::SplitJson(absl::StrJoin(lines, ",\n")).status().message()),
+                HasSubstr(absl::StrCat("line ", line, ": invalid UTF-8")));
+  }
+}
+
+TEST(JsonText, FindsEachSpecialByteAtEachPlace) {
+  for (int byte = 0; byte < 256; ++byte) {
+    const bool special = byte < 0x20 || byte == '"' || byte == '\\';
+    for (size_t at = 0; at < 40; ++at) {
+      std::string text(40, 'x');
+      text[at] = static_cast<char>(byte);
+      ASSERT_EQ(EndOfPlainJsonText(text, 0), special ? at : text.size()) << byte;
+    }
+  }
+}
+
+TEST(JsonText, TellsKeysApartByAnyByte) {
+  for (size_t size = 0; size < 40; ++size) {
+    const std::string key(size, 'k');
+    EXPECT_TRUE(IsSameKey(key, std::string(size, 'k')));
+    EXPECT_FALSE(IsSameKey(key, key + "k"));
+    for (size_t at = 0; at < size; ++at) {
+      EXPECT_FALSE(IsSameKey(key, std::string(key).replace(at, 1, "x"))) << size << " " << at;
+    }
+  }
 }
 
 }  // namespace

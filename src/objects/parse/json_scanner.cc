@@ -41,6 +41,8 @@ size_t CommonBytes(uint64_t a, uint64_t b) {
   return static_cast<size_t>(std::countr_zero(a ^ b)) / 8;
 }
 
+bool IsUtf8(absl::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+
 // Checks the grammar. Each method is false at the first error, with `at_` on it.
 class Scanner {
  public:
@@ -55,6 +57,8 @@ class Scanner {
     }
     return values;
   }
+
+  bool IsAllUtf8() const { return IsUtf8(text_.substr(utf8_until_)); }
 
   std::optional<LongList> OnlyList() {
     JsonValue value;
@@ -172,6 +176,9 @@ class Scanner {
       if (of_list && (at_ - run_start >= kRunBytes || Peek() == ']')) {
         runs_.push_back({Since(run_start), std::exchange(item_lines_, {})});
         run_start = at_ + 1;
+        // While it is in the cache. After invalid bytes, all is left to IsAllUtf8.
+        is_utf8_so_far_ = is_utf8_so_far_ && IsUtf8(Since(utf8_until_));
+        if (is_utf8_so_far_) utf8_until_ = at_;
       }
     } while (Take(','));
     return Take(']') || Expected("a comma or ]");
@@ -277,16 +284,18 @@ class Scanner {
   std::vector<uint32_t> item_lines_;  // Of the run that is open.
   uint32_t line_ = 1;
   size_t escapes_ = 0;
+  size_t utf8_until_ = 0;
+  bool is_utf8_so_far_ = true;
   bool has_unclear_keys_ = false;
   std::string problem_;
 };
 
-bool IsUtf8(absl::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
-
 }  // namespace
 
 absl::StatusOr<std::vector<JsonValue>> SplitJson(absl::string_view text) {
-  if (IsUtf8(text)) return Scanner(text).Values();
+  Scanner scanner(text);
+  absl::StatusOr<std::vector<JsonValue>> values = scanner.Values();
+  if (scanner.IsAllUtf8()) return values;
   size_t line = 1;
   for (const absl::string_view candidate : absl::StrSplit(text, '\n')) {
     if (!IsUtf8(candidate)) break;

@@ -124,6 +124,7 @@ class DocumentParser {
     if (reducer_.overflowed()) return absl::InvalidArgumentError("a value is above 256 MiB");
     document_.newest_observation = newest_.time();
     document_.impossible_observation = newest_.impossible_time();
+    document_.may_hold_placeholder = reducer_.copied_brace();
     return std::move(document_);
   }
 

@@ -34,6 +34,7 @@ struct ParsedDocument {
   int64_t unrelated_values = 0;
   std::optional<absl::Time> newest_observation;
   std::optional<absl::Time> impossible_observation;
+  bool may_hold_placeholder = false;  // Without a `{`, no object is a template.
   std::vector<Doubt> doubts;
   std::vector<FoundWarning> warnings;
   std::vector<ListPart> lists;

@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "values/json_text.h"
 #include "values/sizing/jvm.h"
@@ -68,8 +69,16 @@ Json Reducer::ReduceObject(simdjson::dom::object object, const FieldSet& fields,
                            absl::string_view api_version, absl::string_view kind) {
   const size_t first = stack_.size();
   PushMembers(object, fields);
-  stack_.push_back(Json(Type::kString, Copy(api_version)).WithKey("apiVersion"));
-  stack_.push_back(Json(Type::kString, Copy(kind)).WithKey("kind"));
+  const auto set = [&](absl::string_view key, absl::string_view value) {
+    const auto has_key = [key](const Json& member) { return member.key() == key; };
+    const auto members = absl::MakeSpan(stack_).subspan(first);
+    const auto last = std::find_if(members.rbegin(), members.rend(), has_key);
+    // In its place, where the members may then be in order already.
+    (last != members.rend() ? *last : stack_.emplace_back()) =
+        Json(Type::kString, Copy(value)).WithKey(key);
+  };
+  set("apiVersion", api_version);
+  set("kind", kind);
   return Pop(Type::kObject, first, &fields);
 }
 
@@ -205,7 +214,9 @@ Json Reducer::Pop(Type type, size_t first, const FieldSet* declared) {
 absl::string_view Reducer::Copy(absl::string_view text) {
   overflowed_ = overflowed_ || text.size() > Json::kMaxSize;
   absl::string_view& copy = recent_copies_[QuickHash(text) % recent_copies_.size()];
-  if (copy.empty() || !IsSameKey(copy, text)) copy = arena_.Copy(text);
+  if (!copy.empty() && IsSameKey(copy, text)) return copy;
+  copy = arena_.Copy(text);
+  copied_brace_ = copied_brace_ || absl::StrContains(text, '{');
   return copy;
 }
 

@@ -41,6 +41,9 @@ class Reducer {
   // Whether a string or a container was larger than Json can hold, which spoils the copies.
   bool overflowed() const { return overflowed_; }
 
+  // Whether some string in the copies holds a `{`.
+  bool copied_brace() const { return copied_brace_; }
+
  private:
   Json ReduceNumber(simdjson::dom::element number);
   void PushMembers(simdjson::dom::object object, const FieldSet& fields);
@@ -56,6 +59,7 @@ class Reducer {
   std::vector<Json> stack_;  // The children of the containers that are being copied.
   std::array<absl::string_view, 512> recent_copies_;  // By a hash.
   bool overflowed_ = false;
+  bool copied_brace_ = false;
 };
 
 }  // namespace kverdict::kube

@@ -65,8 +65,8 @@ void ReadContainers(const Field& spec, const Field& status, RunningPod& pod) {
   for (const bool init : {true, false}) {
     const Field list = spec[init ? "initContainers" : "containers"];
     for (const Field& field : list.Items()) {
-      positions.try_emplace(field["name"].String(), pod.containers.size());
       pod.containers.push_back(ReadSpec(field, init));
+      positions.try_emplace(pod.containers.back().name, pod.containers.size() - 1);
     }
     if (pod.containers.size() > core::kMaxContainers) {
       list.Fail(absl::StrCat("there are ", pod.containers.size(), "; the limit is ",

@@ -48,8 +48,9 @@ std::string ListText(const std::vector<std::string>& items) {
 
 // With its fraction, or a limit on the time between changes could be passed by that much.
 std::string TimestampText(const google::protobuf::Timestamp& time) {
-  return absl::FormatTime("\"%Y-%m-%dT%H:%M:%E*SZ\"", ToTime(time).value_or(absl::UnixEpoch()),
-                          absl::UTCTimeZone());
+  const absl::Time when = ToTime(time).value_or(absl::UnixEpoch());
+  if (time.nanos() == 0) return StringText(TimeText(when));
+  return absl::FormatTime("\"%Y-%m-%dT%H:%M:%E*SZ\"", when, absl::UTCTimeZone());
 }
 
 Members MembersOf(const Json& object) {
