@@ -1,7 +1,7 @@
 #include "input/block_yaml.h"
 
 #include "input/block_scanner.h"
-#include "input/json_writer.h"
+#include "input/node_writer.h"
 
 namespace kverdict::cli {
 namespace {
@@ -86,7 +86,7 @@ class BlockParser {
   }
 
   BlockScanner scanner_;
-  JsonWriter writer_;
+  NodeWriter writer_;
 };
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "input/block_yaml.h"
-#include "input/json_writer.h"
+#include "input/node_writer.h"
 #include "input/text.h"
 
 namespace kverdict::cli {
@@ -31,7 +31,7 @@ bool TypeIsInferred(const yaml_event_t& event) {
          tag == YAML_NULL_TAG;
 }
 
-bool Write(const yaml_event_t& event, JsonWriter& writer) {
+bool Write(const yaml_event_t& event, NodeWriter& writer) {
   writer.SetLine(event.start_mark.line + 1);
   switch (event.type) {
     case YAML_SCALAR_EVENT:
@@ -106,7 +106,7 @@ absl::Status AnyYamlToJson(absl::string_view yaml, ConvertedYaml& converted) {
   yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
   yaml_parser_set_input_string(&parser, reinterpret_cast<const yaml_char_t*>(yaml.data()),
                                yaml.size());
-  JsonWriter writer(converted);
+  NodeWriter writer(converted);
   while (true) {
     yaml_event_t event;
     if (yaml_parser_parse(&parser, &event) == 0) return SyntaxError(parser, yaml);

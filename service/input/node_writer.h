@@ -25,9 +25,9 @@ inline constexpr absl::string_view kNoBreakSpaceHint =
 
 // Writes JSON as the nodes arrive, without building a tree. A method that returns false has made
 // `status()` an error, and the writer must then be given no more.
-class JsonWriter {
+class NodeWriter {
  public:
-  explicit JsonWriter(ConvertedYaml& converted) : converted_(converted) {}
+  explicit NodeWriter(ConvertedYaml& converted) : converted_(converted) {}
 
   // Where the next node starts, from 1.
   void SetLine(size_t line) { line_ = line; }

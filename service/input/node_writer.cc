@@ -1,4 +1,4 @@
-#include "input/json_writer.h"
+#include "input/node_writer.h"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +11,7 @@
 
 namespace kverdict::cli {
 
-void JsonWriter::EndDocument() {
+void NodeWriter::EndDocument() {
   if (json_ != "null") {
     converted_.documents.push_back({std::move(json_), first_line_, std::move(item_lines_)});
   }
@@ -20,18 +20,18 @@ void JsonWriter::EndDocument() {
   anchors_ = {};
 }
 
-bool JsonWriter::Fail(absl::string_view problem) {
+bool NodeWriter::Fail(absl::string_view problem) {
   status_ = ErrorAtLine(line_, problem);
   return false;
 }
 
-bool JsonWriter::ChargeCopy(size_t bytes) {
+bool NodeWriter::ChargeCopy(size_t bytes) {
   converted_.alias_bytes += bytes;
   return converted_.alias_bytes <= kMaxAliasBytes || Fail(kAliasesExceeded);
 }
 
 // Before an object is written.
-void JsonWriter::NoteLine() {
+void NodeWriter::NoteLine() {
   if (open_.empty()) first_line_ = static_cast<uint32_t>(line_);
   if (open_.size() > 2 || !Expects(Next::kItem)) return;
   const bool in_items = open_.front().next == Next::kValue && Text(keys_.back()) == R"("items")";
@@ -39,7 +39,7 @@ void JsonWriter::NoteLine() {
 }
 
 // Every member ends with a comma; `Close` takes the last one back.
-bool JsonWriter::EndNode(size_t start, size_t height, absl::string_view anchor) {
+bool NodeWriter::EndNode(size_t start, size_t height, absl::string_view anchor) {
   if (!anchor.empty()) {
     if (!ChargeCopy(json_.size() - start)) return false;
     anchors_[anchor] = {json_.substr(start), height};
@@ -59,7 +59,7 @@ bool JsonWriter::EndNode(size_t start, size_t height, absl::string_view anchor) 
   return true;
 }
 
-bool JsonWriter::EndKey(size_t start) {
+bool NodeWriter::EndKey(size_t start) {
   const char first = json_[start];
   if (first == '{' || first == '[') {
     return Fail(absl::StrCat("a mapping or a list is used as a key", kTemplateHint));
@@ -75,7 +75,7 @@ bool JsonWriter::EndKey(size_t start) {
   return true;
 }
 
-bool JsonWriter::Scalar(absl::string_view text, bool infer_type, absl::string_view anchor) {
+bool NodeWriter::Scalar(absl::string_view text, bool infer_type, absl::string_view anchor) {
   const size_t start = json_.size();
   if (!infer_type) {
     AppendJsonString(json_, text);
@@ -91,7 +91,7 @@ bool JsonWriter::Scalar(absl::string_view text, bool infer_type, absl::string_vi
   return EndNode(start, 0, anchor);
 }
 
-bool JsonWriter::Alias(absl::string_view name) {
+bool NodeWriter::Alias(absl::string_view name) {
   const auto found = anchors_.find(name);
   if (found == anchors_.end()) {
     return Fail(absl::StrCat("the alias *", Echo(name), " has no finished anchor before it"));
@@ -106,7 +106,7 @@ bool JsonWriter::Alias(absl::string_view name) {
   return EndNode(start, node.height, "");
 }
 
-bool JsonWriter::Open(char bracket, absl::string_view anchor) {
+bool NodeWriter::Open(char bracket, absl::string_view anchor) {
   if (open_.size() == kMaxNesting) return Fail(kNestingExceeded);
   if (bracket == '{') NoteLine();
   const Next next = bracket == '{' ? Next::kKey : Next::kItem;
@@ -115,7 +115,7 @@ bool JsonWriter::Open(char bracket, absl::string_view anchor) {
   return true;
 }
 
-bool JsonWriter::Close(char bracket) {
+bool NodeWriter::Close(char bracket) {
   if (bracket == '}' && !FinishMapping()) return false;
   if (json_.back() == ',') json_.pop_back();
   json_ += bracket;
@@ -125,7 +125,7 @@ bool JsonWriter::Close(char bracket) {
   return EndNode(closed.start, closed.height, closed.anchor);
 }
 
-bool JsonWriter::FinishMapping() {
+bool NodeWriter::FinishMapping() {
   const Collection& mapping = open_.back();
   const auto first = keys_.begin() + static_cast<ptrdiff_t>(mapping.first_key);
   const auto not_before = [this](const Key& a, const Key& b) { return Text(a) >= Text(b); };
@@ -144,7 +144,7 @@ bool JsonWriter::FinishMapping() {
                      [&](const std::string& value) { return MergeValue(value, present); });
 }
 
-bool JsonWriter::MergeValue(const std::string& value, absl::flat_hash_set<std::string>& present) {
+bool NodeWriter::MergeValue(const std::string& value, absl::flat_hash_set<std::string>& present) {
   if (!ChargeCopy(value.size())) return false;
   simdjson::dom::element root;
   if (merge_parser_.parse(value).get(root) != simdjson::SUCCESS) {
@@ -159,7 +159,7 @@ bool JsonWriter::MergeValue(const std::string& value, absl::flat_hash_set<std::s
 }
 
 // The mapping's own keys win, then those of earlier sources.
-bool JsonWriter::MergeMapping(simdjson::dom::element source,
+bool NodeWriter::MergeMapping(simdjson::dom::element source,
                               absl::flat_hash_set<std::string>& present) {
   simdjson::dom::object members;
   if (source.get(members) != simdjson::SUCCESS) {
