@@ -20,8 +20,10 @@ def rule_names(binary, _server):
 
 
 def flag_names(binary, _server):
-    helps = {name: [binary, name] for name in ("serve", "explain", "call", "rules", "version")}
+    commands = ("serve", "explain", "lint", "diff", "what-if", "call", "rules", "version")
+    helps = {name: [binary, name] for name in commands}
     helps["kubectl"] = [binary.with_name("kubectl-kverdict")]
+    helps["kubectl-what-if"] = [*helps["kubectl"], "what-if"]
     names = set()
     for command, words in helps.items():
         text = printed(*words, "--help")
