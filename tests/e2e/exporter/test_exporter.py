@@ -307,14 +307,22 @@ def test_a_bad_flag_is_named(program, flag):
     assert done.returncode == 2 and flag.split("=")[0] in done.stderr
 
 
-def test_the_manual_has_every_flag_and_metric(program):
-    manual = (ROOT / "docs/exporter.md").read_text()
+def flags_and_metrics(program):
     flags = re.findall(r"^  -(\S+)", run(program, "--help"), re.M)
     sources = "".join(path.read_text() for path in (ROOT / "exporter").rglob("*.go"))
     metrics = re.findall(r'(?:gauge\("|"kverdict_)((?:[a-z]+_)*[a-z]+)",', sources)
-    assert len(flags) > 10 and len(metrics) > 20
-    names = [*(f"`--{flag}" for flag in flags), *(f"`kverdict_{name}`" for name in metrics)]
-    assert [name for name in names if name not in manual] == []
+    return {*(f"--{flag}" for flag in flags), *(f"kverdict_{name}" for name in metrics)}
+
+
+def test_the_manual_has_every_flag_and_metric(program):
+    manual = (ROOT / "docs/exporter.md").read_text()
+    assert [name for name in flags_and_metrics(program) if f"`{name}`" not in manual] == []
+
+
+def test_every_released_name_is_still_there(program):
+    released = set((ROOT / "tests/interface/exporter.txt").read_text().splitlines())
+    assert released
+    assert released - flags_and_metrics(program) == set()
 
 
 def test_its_own_tests_pass():
