@@ -29,6 +29,7 @@ target_link_libraries(kverdict_rules INTERFACE kverdict_values)
 kverdict_layer(objects PATHS objects PUBLIC kverdict_values PRIVATE simdjson::simdjson)
 kverdict_layer(descriptor
   PATHS decisions/descriptor.h decisions/descriptor.cc decisions/summary.h decisions/summary.cc
+        decisions/versions.h decisions/versions.cc
   PUBLIC kverdict_objects)
 
 # A decision is two layers: its core, which sees no object, and the rest of its folder. Code that

@@ -11,11 +11,11 @@
 #include "decisions/mcm/reader/shoot.h"
 #include "decisions/mcm/reader/unclaimed.h"
 #include "decisions/mcm/reader/withhold.h"
+#include "decisions/versions.h"
 #include "kverdict/mcm.h"
 #include "kverdict/v1/service.pb.h"
 #include "objects/field.h"
 #include "objects/string_fields.h"
-#include "objects/versions.h"
 #include "values/errors.h"
 #include "values/time.h"
 

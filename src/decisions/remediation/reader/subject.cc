@@ -15,7 +15,7 @@
 #include "decisions/remediation/reader/reported.h"
 #include "decisions/remediation/reader/targets.h"
 #include "decisions/remediation/rules.h"
-#include "objects/versions.h"
+#include "decisions/versions.h"
 #include "values/errors.h"
 #include "values/finding.h"
 #include "values/text.h"

@@ -1,4 +1,4 @@
-#include "objects/versions.h"
+#include "decisions/versions.h"
 
 #include <string>
 
