@@ -7,6 +7,7 @@ import fnmatch
 import json
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import chart, table
@@ -17,6 +18,24 @@ from .program_rows import ProgramRows
 from .server_rows import ServerRows
 from .setting import Setting
 from .table import Row, Target
+
+# What every release can run, and so what `--baseline` takes when no rows are named.
+COMPARABLE = (
+    "call/*/kverdict",
+    "batch/*/kverdict",
+    "ghz/*/kverdict",
+    "core/*/rules",
+    "controller/*/whole",
+    "memory/idle",
+    "memory/typed-load",
+    "explain/json/kverdict",
+    "explain/json/kverdict-o-json",
+    "explain/yaml/kverdict",
+    "scale/machines/5000",
+    "scale/health-checks/500",
+    "scale/shoots/5000",
+    "scale/workloads/2000",
+)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -29,13 +48,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--baseline",
         type=Path,
-        help="another build, to measure the named rows on in the same rounds",
+        help="another build, to measure in the same rounds: the named rows, or else the main ones",
     )
     arguments = parser.parse_intermixed_args()
     if arguments.rounds < 1 or not 0 < arguments.seconds <= 60:
         parser.error("--rounds must be at least 1, and --seconds above 0 and at most 60")
-    if arguments.baseline and not arguments.rows:
-        parser.error("--baseline needs the names of rows that both builds can run")
     if arguments.quick:
         arguments.rounds, arguments.seconds = 1, 0.1
     return arguments
@@ -65,7 +82,7 @@ def rows_of(setting: Setting) -> list[Row]:
     ]
 
 
-def beside_baseline(rows: list[Row], baseline: list[Row], patterns: list[str]) -> list[Row]:
+def beside_baseline(rows: list[Row], baseline: list[Row], patterns: Sequence[str]) -> list[Row]:
     """Each row that was asked for comes right after its twin, so that both meet the same noise."""
     twins = {row.name: Row(f"{row.name} (baseline)", row.measure) for row in baseline}
     paired = []
@@ -87,7 +104,7 @@ def run(arguments: argparse.Namespace, setting: Setting) -> None:
         twins = rows_of(older)
         if "--http-listen" not in output_of([older.binary, "serve", "--help"]):
             twins = [row for row in twins if "/http-" not in row.name]
-        rows = beside_baseline(rows, twins, arguments.rows)
+        rows = beside_baseline(rows, twins, arguments.rows or COMPARABLE)
     for number in range(1, arguments.rounds + 1):
         print(f"round {number} of {arguments.rounds}", file=sys.stderr)
         for row in rows:
