@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import pytest
 from calls import SERVICE, batch, handled, log_lines, machines, manifest, remediation
-from google.protobuf import json_format, message_factory
+from google.protobuf import json_format, symbol_database
 from web import BATCH, EXPLAIN, JSON, MCM, PROTO, YAML, Web, Wire, as_list, head, serve
 
 from kverdict.v1 import common_pb2, service_pb2
@@ -72,7 +72,7 @@ def test_every_typed_case_gets_its_answer_in_json_and_in_protobuf(web):
             answers = [{"error": error}]
         else:
             request, response = (
-                message_factory.GetMessageClass(kind)()
+                symbol_database.Default().GetSymbol(kind.full_name)()
                 for kind in (method.input_type, method.output_type)
             )
             json_format.ParseDict(case["request"], request)
