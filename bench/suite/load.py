@@ -131,6 +131,9 @@ class Ghz:
             output = output_of(pinned(LOAD_CORE, [self.setting.ghz, *flags, self.server.address]))
         report = json.loads(output)
         statuses = report["statusCodeDistribution"]
+        # ghz's set-up counts as part of the duration, and on a busy machine can use all of it.
+        if not statuses and seconds < 10:
+            return self._run(2 * seconds)
         if set(statuses) != {"OK"} or self.server.failed_decisions():
             raise BenchError(f"ghz, {self.rpc}: {statuses}, or an item failed")
         decisions = statuses["OK"] * self.decisions_per_call
