@@ -125,6 +125,7 @@ class Ghz:
         return self._run(self.setting.seconds)
 
     def _run(self, seconds: float) -> Sample:
+        seconds = max(seconds, 0.5)  # ghz can crash if its time ends while it starts.
         config = BENCH / "ghz" / f"{self.rpc}.json"
         flags = [f"--config={config}", f"--duration={seconds}s", "--format=json", *self.flags]
         with _metered(self.server) as used:
