@@ -14,6 +14,7 @@
 #include "base/version.h"
 #include "http/explain/query.h"
 #include "http/wire/message.h"
+#include "report/formats.h"
 #include "values/json_writer.h"
 
 namespace kverdict::server::http {
@@ -100,7 +101,7 @@ class Writer {
     json_.End().Key("requestBody").Raw(kObjectsBody);
     BeginResponses(answer);
     for (const report::Format& format : report::Formats()) {
-      if (const absl::string_view type = ContentTypeOf(format); type != kJsonType) {
+      if (const absl::string_view type = format.media_type; type != kJsonType) {
         json_.Key(type).Raw("{}");
       }
     }

@@ -23,9 +23,12 @@ absl::StatusOr<std::string> RenderYaml(const Report& report, const Terminal& /*t
 }
 
 constexpr std::array kFormats = {
-    Format{"text", true, RenderText},   Format{"json", false, RenderJson},
-    Format{"yaml", false, RenderYaml},  Format{"markdown", true, RenderMarkdown},
-    Format{"sarif", true, RenderSarif}, Format{"html", true, RenderHtml},
+    Format{"text", "text/plain; charset=utf-8", true, RenderText},
+    Format{"json", "application/json", false, RenderJson},
+    Format{"yaml", "application/yaml", false, RenderYaml},
+    Format{"markdown", "text/markdown; charset=utf-8", true, RenderMarkdown},
+    Format{"sarif", "application/sarif+json", true, RenderSarif},
+    Format{"html", "text/html; charset=utf-8", true, RenderHtml},
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ namespace kverdict::report {
 
 struct Format {
   absl::string_view name;
+  absl::string_view media_type;
   // It shows the report's sections, and every kind of subject. Otherwise it is the response.
   bool for_people;
   // What goes to standard output, which `terminal` describes.

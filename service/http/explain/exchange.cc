@@ -74,7 +74,7 @@ class ExplainExchange final : public Exchange {
       call_.admission().ReturnBytes();  // The next in the pool's queue may need them.
       return attempt;
     }
-    response_.content_type = ContentTypeOf(*query_.format);
+    response_.content_type = query_.format->media_type;
     // A client that reads slowly makes us keep the answer.
     KVERDICT_RETURN_IF_ERROR(call_.admission().Hold(static_cast<int64_t>(response_.body.size())));
     return attempt;

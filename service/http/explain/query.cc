@@ -150,13 +150,4 @@ absl::Status ParseQuery(absl::string_view text, Query& query) {
   return absl::OkStatus();
 }
 
-absl::string_view ContentTypeOf(const report::Format& format) {
-  if (format.name == "json") return kJsonType;
-  if (format.name == "yaml") return "application/yaml";
-  if (format.name == "markdown") return "text/markdown; charset=utf-8";
-  if (format.name == "html") return "text/html; charset=utf-8";
-  if (format.name == "sarif") return "application/sarif+json";
-  return kTextType;
-}
-
 }  // namespace kverdict::server::http

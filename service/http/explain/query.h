@@ -35,7 +35,4 @@ absl::Span<const Parameter> Parameters();
 // it would otherwise change the answer in silence.
 absl::Status ParseQuery(absl::string_view text, Query& query);
 
-// "text/markdown; charset=utf-8".
-absl::string_view ContentTypeOf(const report::Format& format);
-
 }  // namespace kverdict::server::http
