@@ -34,12 +34,6 @@ decisions::Summary SummarizeError(const v1::Error& error) {
             .remedy = lacking ? "" : error.remedy()}}};
 }
 
-bool IsQuiet(const Note& note) {
-  if (note.severity != v1::SEVERITY_NOTE) return false;
-  const Rule* rule = rules::FindRule(note.rule);
-  return rule != nullptr && rule->quiet;
-}
-
 Row RowOf(const decisions::Descriptor& decision, const v1::DecisionResult& result, bool verbose) {
   if (result.has_error()) return {&result, "", v1::SEVERITY_ERROR, SummarizeError(result.error())};
   Row row = {&result, "", decisions::SeverityOf(result),
@@ -132,6 +126,12 @@ void AddFetchSteps(Report& report) {
 }
 
 }  // namespace
+
+bool IsQuiet(const Note& note) {
+  if (note.severity != v1::SEVERITY_NOTE) return false;
+  const Rule* rule = rules::FindRule(note.rule);
+  return rule != nullptr && rule->quiet;
+}
 
 std::string PlaceOf(const v1::Command& command) {
   const std::string name = command.cluster_name().empty() ? "" : " " + command.cluster_name();

@@ -114,6 +114,9 @@ struct Report {
   const Comparison* comparison = nullptr;
 };
 
+// Whether the note only confirms that all is well.
+bool IsQuiet(const Note& note);
+
 // Where a command is run: "in the workload cluster prod". Empty for the subject's own cluster.
 std::string PlaceOf(const v1::Command& command);
 

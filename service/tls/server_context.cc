@@ -10,16 +10,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "tls/owned.h"
 
 namespace kverdict::server {
 namespace {
-
-template <typename T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
-
-Owned<BIO> Reader(const std::string& text) {
-  return {BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free_all};
-}
 
 Owned<X509> NextCertificate(BIO& reader) {
   return {PEM_read_bio_X509(&reader, nullptr, nullptr, nullptr), X509_free};

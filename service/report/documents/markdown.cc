@@ -19,7 +19,7 @@ using markdown::TableLine;
 
 // A comment has a size limit, which a fleet's healthy Machines would use up.
 constexpr size_t kUnremarkableListed = 20;
-constexpr size_t kChangesListed = 20;
+constexpr size_t kChangesInComment = 20;
 
 std::string Bold(absl::string_view text) {
   const std::string prose = Prose(text);
@@ -30,7 +30,7 @@ std::string Joined(absl::string_view first, absl::string_view second) {
   return absl::StrCat(first, first.empty() || second.empty() ? "" : " ", second);
 }
 
-std::string WithRule(const Note& note) {
+std::string ProseWithRule(const Note& note) {
   return Joined(Prose(note.text), note.rule.empty() ? "" : absl::StrCat("(", Code(note.rule), ")"));
 }
 
@@ -63,14 +63,14 @@ std::string RenderFacts(absl::string_view title, const std::vector<Fact>& facts)
 }
 
 std::string RenderLink(const Link& link) {
-  std::string out = absl::StrCat("\n", Joined(Bold(LeadOf(link)), WithRule(link.cause)), "\n");
+  std::string out = absl::StrCat("\n", Joined(Bold(LeadOf(link)), ProseWithRule(link.cause)), "\n");
   std::string details;
   for (const Affected& affected : link.affected) {
     if (link.subject_count > 1) absl::StrAppend(&details, "- ", Prose(SentenceOf(affected)), "\n");
   }
   for (const Note& note : link.context) {
     const std::string whose = link.subject_count == 1 ? "" : Code(note.label) + ":";
-    absl::StrAppend(&details, "- ", Joined(whose, WithRule(note)), "\n");
+    absl::StrAppend(&details, "- ", Joined(whose, ProseWithRule(note)), "\n");
   }
   return absl::StrCat(out, details.empty() ? "" : "\n", details);
 }
@@ -184,7 +184,8 @@ std::string RenderComparison(const Report& report, const Comparison& comparison)
     if (step.changes.empty()) continue;
     absl::StrAppend(&out, "\n## ", Prose(step.title), ", in detail\n");
     const size_t count = step.changes.size();
-    const size_t listed = report.circumstances->verbose ? count : std::min(count, kChangesListed);
+    const size_t listed =
+        report.circumstances->verbose ? count : std::min(count, kChangesInComment);
     for (size_t i = 0; i < listed; ++i) out += RenderChange(step.changes[i]);
     if (listed < count)
       absl::StrAppend(&out, "\nAnd ", count - listed, " more; `-v` lists them.\n");

@@ -10,17 +10,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "decisions/registry.h"
-#include "library/catalogue.h"
 #include "report/documents/sarif_log.h"
 #include "report/documents/wording.h"
 
 namespace kverdict::report {
 namespace {
-
-bool IsQuiet(const Note& note) {
-  const Rule* rule = rules::FindRule(note.rule);
-  return note.severity < v1::SEVERITY_WARNING && rule != nullptr && rule->quiet;
-}
 
 // Standard input and a live cluster have names, but are no files.
 std::optional<v1::SourceLocation> FileOf(const std::optional<v1::SourceLocation>& source,

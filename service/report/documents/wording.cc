@@ -54,11 +54,11 @@ Fact FactOf(const char* label, const Side& side) {
   return {label, absl::StrCat(side.name, ", as of ", TimeOf(side.time, side.time_source))};
 }
 
-enum Standing : uint8_t { kToLookAt, kUnanswered, kUnjudged, kFine };
+enum Grade : uint8_t { kProblem, kNoAnswer, kUnjudged, kFine };
 
-Standing StandingOf(const Row& row) {
-  if (row.result->has_error()) return kUnanswered;
-  if (row.severity >= v1::SEVERITY_WARNING) return kToLookAt;
+Grade GradeOf(const Row& row) {
+  if (row.result->has_error()) return kNoAnswer;
+  if (row.severity >= v1::SEVERITY_WARNING) return kProblem;
   const decisions::Descriptor& decision = *decisions::Find(row.result->decision());
   return decision.OutcomeOf(decision.AnswerIn(*row.result)) == "unjudged" ? kUnjudged : kFine;
 }
@@ -99,7 +99,7 @@ std::string VerdictOf(const Report& report) {
   constexpr std::array kWords = {" to look at", " without an answer", " not judged", " fine"};
   std::array<int, kWords.size()> counts = {};
   for (const Section& section : report.sections) {
-    for (const Row& row : section.rows) ++counts.at(StandingOf(row));
+    for (const Row& row : section.rows) ++counts.at(GradeOf(row));
   }
   std::vector<std::string> parts;
   for (size_t i = 0; i < counts.size(); ++i) {

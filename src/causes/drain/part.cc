@@ -31,7 +31,7 @@ drain::Occasion OccasionOf(const Scene& scene, const Machine& machine) {
   return occasion;
 }
 
-void Explain(Scene& scene) {
+void ExplainDrains(Scene& scene) {
   std::optional<drain::Reader> reader;
   for (const Machine& machine : scene.machines()) {
     if (Interrupted()) return;
@@ -69,7 +69,7 @@ std::vector<kube::Kind> GoingControlPlaneKinds(const kube::Index& index) {
 Part DrainPart() {
   return {.kinds = drain::KindsRead(),
           .rules = rules::drain::kAll,
-          .explain = Explain,
+          .explain = ExplainDrains,
           .referenced_kinds = GoingControlPlaneKinds};
 }
 

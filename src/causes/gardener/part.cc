@@ -121,7 +121,7 @@ void ExplainShoots(const Scene& scene, Machines& machines) {
   }
 }
 
-void Explain(Scene& scene) {
+void ExplainGardener(Scene& scene) {
   Machines machines(scene);
   ExplainShoots(scene, machines);
   for (const Object* machine : scene.index().All(kMachines.kind)) {
@@ -142,7 +142,7 @@ Part GardenerPart() {
                     {kShoot, gardener::kShootFields},
                     {kSeedCluster, copy_fields}},
           .rules = rules::gardener::kAll,
-          .explain = Explain,
+          .explain = ExplainGardener,
           .subject_kinds = {kMachines.kind}};
 }
 

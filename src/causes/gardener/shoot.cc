@@ -12,7 +12,6 @@
 namespace kverdict::causes::gardener {
 namespace {
 
-namespace rule = rules::cause;
 using kube::Json;
 
 constexpr size_t kMaxQuotes = 3;
@@ -50,7 +49,7 @@ void QuoteErrors(const Json& status, absl::Time now, Findings& findings) {
   }
   if (quotes.empty()) return;
   v1::Finding& finding = AddFinding(
-      findings, rule::kShootError,
+      findings, rules::cause::kShootError,
       absl::StrCat("Gardener reports ", Listed(std::move(quotes)), "."),
       state == "Failed" ? "Mend that, then annotate the Shoot with gardener.cloud/operation=retry: "
                           "Gardener has given up."
@@ -78,7 +77,7 @@ void QuoteConditions(const Json& shoot, absl::Time now, Findings& findings) {
   }
   if (quotes.empty()) return;
   v1::Finding& finding =
-      AddFinding(findings, rule::kShootCondition,
+      AddFinding(findings, rules::cause::kShootCondition,
                  absl::StrCat(keeps_awake ? "It cannot hibernate. " : "", "Gardener reports ",
                               Listed(std::move(quotes)), "."));
   if (!matters) finding.set_severity(v1::SEVERITY_NOTE);

@@ -19,7 +19,7 @@ constexpr std::array<std::pair<absl::string_view, v1::WaitingFor>, 8> kStepsByRe
     {"DeletionCompleted", v1::WAITING_FOR_FINALIZERS},
 }};
 
-v1::WaitingFor DeletionStep(const Request& request) {
+v1::WaitingFor ClusterApiDeletionStep(const Request& request) {
   for (const auto& [reason, step] : kStepsByReason) {
     if (reason == request.cluster_api().deleting_reason()) return step;
   }
@@ -42,7 +42,7 @@ Verdict DecideClusterApi(const Request& request) {
   const v1::MachinePhase reported = request.reported_phase();
 
   if (request.paused()) return Paused(request);
-  if (IsBeingDeleted(request)) return Deleting(DeletionStep(request));
+  if (IsBeingDeleted(request)) return Deleting(ClusterApiDeletionStep(request));
   if (facts.failure_is_terminal() && HasError(request)) {
     return Failed(rule::kFailureReported, "The Machine has a failure that is not retried.");
   }

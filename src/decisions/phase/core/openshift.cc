@@ -24,7 +24,7 @@ v1::WaitingFor JoiningStep(const v1::OpenShiftPhaseFacts& facts) {
   }
 }
 
-v1::WaitingFor DeletionStep(const Request& request) {
+v1::WaitingFor OpenShiftDeletionStep(const Request& request) {
   const v1::OpenShiftPhaseFacts& facts = request.openshift();
   if (facts.finalizer_removed()) return v1::WAITING_FOR_FINALIZERS;
   if (IsDrainDue(request)) {
@@ -69,7 +69,7 @@ Verdict DecideOpenShift(const Request& request) {
   const bool provisioned = !request.provider_id().empty() || request.openshift().has_address();
 
   if (request.paused()) return Paused(request);
-  if (IsBeingDeleted(request)) return Deleting(DeletionStep(request));
+  if (IsBeingDeleted(request)) return Deleting(OpenShiftDeletionStep(request));
   if (reported == v1::MACHINE_PHASE_FAILED) {
     return Failed(rule::kFailedTerminal, "The Machine reports Failed, which is final.");
   }

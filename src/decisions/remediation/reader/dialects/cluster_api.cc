@@ -12,7 +12,7 @@ constexpr absl::string_view kClusterFields = R"(
   spec{paused},
   status{conditions{type, status, lastTransitionTime}})";
 
-constexpr absl::string_view kMachineFields = R"(
+constexpr absl::string_view kClusterApiMachineFields = R"(
   metadata{labels, ownerReferences{kind, controller},
            annotations{cluster.x-k8s.io/skip-remediation, cluster.x-k8s.io/paused,
                        cluster.x-k8s.io/remediate-machine}},
@@ -28,7 +28,7 @@ class ClusterApi final : public DialectReader {
   ClusterApi() : DialectReader(kClusterApiAdmission) {}
 
   std::vector<KindUse> Kinds() const override {
-    return {{kCluster, kClusterFields}, {MachineKind(kClusterApiGroup), kMachineFields}};
+    return {{kCluster, kClusterFields}, {MachineKind(kClusterApiGroup), kClusterApiMachineFields}};
   }
 
   void RequireVersion(Reading& reading) const override { RequireClusterApiVersion(reading); }

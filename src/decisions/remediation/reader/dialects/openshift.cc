@@ -6,7 +6,7 @@
 namespace kverdict::kube::remediation {
 namespace {
 
-constexpr absl::string_view kMachineFields = R"(
+constexpr absl::string_view kOpenShiftMachineFields = R"(
   metadata{labels, ownerReferences{controller}, annotations{host.metal3.io/external-remediation}},
   spec{providerID},
   status{nodeRef{name}, phase, lastUpdated})";
@@ -16,7 +16,7 @@ class OpenShift final : public DialectReader {
   OpenShift() : DialectReader(kOpenShiftAdmission) {}
 
   std::vector<KindUse> Kinds() const override {
-    return {{MachineKind(kOpenShiftGroup), kMachineFields}};
+    return {{MachineKind(kOpenShiftGroup), kOpenShiftMachineFields}};
   }
 
   void RequireVersion(Reading& reading) const override { RequireOpenShiftVersion(reading); }

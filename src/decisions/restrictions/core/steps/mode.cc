@@ -11,7 +11,7 @@
 namespace kverdict::restrictions {
 namespace {
 
-void Block(Evaluation& run, const Rule& rule, absl::string_view origin, std::string reason) {
+void AddBlock(Evaluation& run, const Rule& rule, absl::string_view origin, std::string reason) {
   reason += ", so this answer is only advice.";
   run.ledger.Add({.rule = rule,
                   .effect = v1::RESTRICTION_EFFECT_BLOCK,
@@ -22,8 +22,8 @@ void Block(Evaluation& run, const Rule& rule, absl::string_view origin, std::str
 bool Disabled(Evaluation& run) {
   const Setting<bool>& enabled = run.settings.enabled;
   if (enabled.Or(true)) return false;
-  Block(run, rule::kAutomationDisabled, enabled.origin(),
-        absl::StrCat("automationMode is Disabled", SourceOf(enabled)));
+  AddBlock(run, rule::kAutomationDisabled, enabled.origin(),
+           absl::StrCat("automationMode is Disabled", SourceOf(enabled)));
   return true;
 }
 
@@ -40,16 +40,16 @@ bool LeftOutBySelectors(Evaluation& run) {
       ++allowing;
       allowed |= matches;
     } else if (matches) {
-      Block(run, rule::kLabelSelector, selectors.origin(),
-            absl::StrCat("A selector", SourceOf(selectors), " denies automation for the label ",
-                         Echo(selector.key()), "=", Echo(selector.value())));
+      AddBlock(run, rule::kLabelSelector, selectors.origin(),
+               absl::StrCat("A selector", SourceOf(selectors), " denies automation for the label ",
+                            Echo(selector.key()), "=", Echo(selector.value())));
       return true;
     }
   }
   if (allowing == 0 || allowed) return false;
-  Block(run, rule::kLabelSelector, selectors.origin(),
-        absl::StrCat("The workload's labels match none of the ",
-                     Counted(allowing, "allowing selector"), SourceOf(selectors)));
+  AddBlock(run, rule::kLabelSelector, selectors.origin(),
+           absl::StrCat("The workload's labels match none of the ",
+                        Counted(allowing, "allowing selector"), SourceOf(selectors)));
   return true;
 }
 
@@ -58,10 +58,10 @@ bool Stopped(Evaluation& run) {
   if (cluster == nullptr) return false;
   const bool stop = cluster->settings().stop_all_automation();
   if (!stop && !cluster->settings().cleanup_all_automation()) return false;
-  Block(run, rule::kStopAllAutomation, cluster->origin(),
-        absl::StrCat("Automation is stopped in the whole cluster by ",
-                     stop ? "stopAllAutomation" : "cleanupAllAutomation", " in ",
-                     OriginOr(cluster->origin(), "its configuration")));
+  AddBlock(run, rule::kStopAllAutomation, cluster->origin(),
+           absl::StrCat("Automation is stopped in the whole cluster by ",
+                        stop ? "stopAllAutomation" : "cleanupAllAutomation", " in ",
+                        OriginOr(cluster->origin(), "its configuration")));
   return true;
 }
 
