@@ -12,9 +12,6 @@ function(kverdict_guided_copy library)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory})
     target_sources(${library}_guided PRIVATE ${source})
-    get_property(definitions
-      SOURCE ${source} TARGET_DIRECTORY ${library} PROPERTY COMPILE_DEFINITIONS)
-    set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS ${definitions})
   endforeach()
   foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
     set_property(TARGET ${library}_guided

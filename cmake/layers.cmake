@@ -25,6 +25,7 @@ function(kverdict_layer name)
     endif()
   endforeach()
 
+  kverdict_join(sources ${name})
   add_library(kverdict_${name} STATIC ${sources})
   target_link_libraries(kverdict_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   target_include_directories(kverdict_${name} PUBLIC $<BUILD_INTERFACE:${visible}>)
