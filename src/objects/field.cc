@@ -27,14 +27,6 @@ std::string Shown(const Json& json) {
   return absl::StrCat(json.type() == Type::kBool ? "the boolean " : "the number ", json.text());
 }
 
-std::string PathOfMember(const std::string& parent, absl::string_view key) {
-  const size_t start = parent.empty() ? 0 : parent.size() + 1;
-  std::string path(start + key.size(), '.');
-  parent.copy(path.data(), parent.size());
-  key.copy(path.data() + start, key.size());
-  return path;
-}
-
 }  // namespace
 
 Reading::Reading(const Object& object) : object_(object) {
@@ -42,7 +34,7 @@ Reading::Reading(const Object& object) : object_(object) {
   for (const absl::string_view key : {"name", "namespace", "uid"}) metadata[key].String();
 }
 
-Field Reading::root() { return {*this, object_.json, object_.fields, ""}; }
+Field Reading::root() { return {*this, object_.json, object_.fields}; }
 
 void Reading::Fail(absl::string_view path, absl::string_view problem) {
   if (!status_.ok()) return;
@@ -50,14 +42,47 @@ void Reading::Fail(absl::string_view path, absl::string_view problem) {
 }
 
 Field Field::operator[](absl::string_view key) const {
-  std::string path = PathOfMember(path_, Echo(key));
+  Field member = *this;
   const FieldSet* declared = declared_->Member(key);
-  if (declared == nullptr) {
-    reading_->status_ = absl::InternalError(
-        absl::StrCat(path, " of ", reading_->object().kind, " is read but not declared"));
-    return {*reading_, kAbsent, declared_, std::move(path)};
+  if (const Json* found = declared != nullptr && IsObject() ? json_->Find(key) : nullptr) {
+    member.Enter(*found);
+  } else {
+    member.json_ = &kAbsent;
+    member.absent_keys_ += '.';
+    member.absent_keys_.append(key.data(), Echo(key).size());
   }
-  return {*reading_, IsObject() ? (*json_)[key] : kAbsent, declared, std::move(path)};
+  if (declared != nullptr) {
+    member.declared_ = declared;
+  } else {
+    reading_->status_ = absl::InternalError(
+        absl::StrCat(member.path(), " of ", reading_->object().kind, " is read but not declared"));
+  }
+  return member;
+}
+
+void Field::Enter(const Json& child) {
+  positions_.push_back(static_cast<uint32_t>(&child - json_->children().data()));
+  json_ = &child;
+}
+
+std::string Field::path() const {
+  std::string path;
+  const Json* parent = &reading_->object().json;
+  for (const uint32_t position : positions_) {
+    const Json& child = parent->children()[position];
+    if (parent->type() == Type::kArray) {
+      absl::StrAppend(&path, "[", position, "]");
+    } else {
+      absl::StrAppend(&path, ".", Echo(child.key()));
+    }
+    parent = &child;
+  }
+  path += absent_keys_;
+  return path.erase(0, 1);
+}
+
+void Field::Fail(absl::string_view problem) const {
+  if (reading_->ok()) reading_->Fail(path(), problem);
 }
 
 bool Field::Has(absl::string_view key) const {
@@ -130,11 +155,12 @@ Field Field::ItemWith(absl::string_view key, absl::string_view value) const {
   const size_t count = Holds(Type::kArray) ? json_->children().size() : 0;
   for (size_t i = 0; i < count; ++i) {
     const Json& member = json_->children()[i][key];
-    // Paths are built only for the match, and for an item that may have to be reported.
     if (member.type() == Type::kString && member.text() != value) continue;
     if (Field item = Item(i); item[key].String() == value) return item;
   }
-  return {*reading_, kAbsent, declared_, path_};
+  Field none = *this;
+  none.json_ = &kAbsent;
+  return none;
 }
 
 bool Field::Holds(Type wanted) const {
@@ -150,7 +176,9 @@ void Field::FailWanting(absl::string_view wanted) const {
 }
 
 Field Field::Item(size_t index) const {
-  return {*reading_, json_->children()[index], declared_, absl::StrCat(path_, "[", index, "]")};
+  Field item = *this;
+  item.Enter(json_->children()[index]);
+  return item;
 }
 
 }  // namespace kverdict::kube

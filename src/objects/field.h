@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -55,7 +56,7 @@ class Field {
   bool present() const { return json_->type() != Json::Type::kNull; }
   Json::Type type() const { return json_->type(); }
   const Json& json() const { return *json_; }
-  const std::string& path() const { return path_; }
+  std::string path() const;
 
   // Whether this object has the key, even with the value `null`, as a bare annotation in YAML has.
   bool Has(absl::string_view key) const;
@@ -78,7 +79,7 @@ class Field {
   // An absent Field if there is none.
   Field ItemWith(absl::string_view key, absl::string_view value) const;
 
-  void Fail(absl::string_view problem) const { reading_->Fail(path_, problem); }
+  void Fail(absl::string_view problem) const;
 
   // A value parser's result, or nothing after failing here with its error.
   template <typename T>
@@ -91,8 +92,11 @@ class Field {
  private:
   friend class Reading;
 
-  Field(Reading& reading, const Json& json, const FieldSet* declared, std::string path)
-      : reading_(&reading), json_(&json), declared_(declared), path_(std::move(path)) {}
+  Field(Reading& reading, const Json& json, const FieldSet* declared)
+      : reading_(&reading), json_(&json), declared_(declared) {}
+
+  // Moves down to a value that this one holds.
+  void Enter(const Json& child);
 
   // True if a value of this type is here. Fails if another is.
   bool Holds(Json::Type type) const;
@@ -101,7 +105,10 @@ class Field {
   Reading* reading_;
   const Json* json_;
   const FieldSet* declared_;
-  std::string path_;
+  // Few paths are ever shown, so they are not kept as text: first the position of each value
+  // within its parent, then the keys that lead on into what is absent, each after a dot.
+  absl::InlinedVector<uint32_t, 10> positions_;
+  std::string absent_keys_;
 };
 
 }  // namespace kverdict::kube

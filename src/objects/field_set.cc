@@ -1,6 +1,7 @@
 #include "objects/field_set.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -29,18 +30,35 @@ bool FieldSet::Declare(absl::string_view declaration) {
 }
 
 const FieldSet* FieldSet::Member(absl::string_view key) const {
-  static const FieldSet kEverything = [] {
-    FieldSet everything;
-    everything.whole_ = true;
-    return everything;
-  }();
-  if (whole_) return &kEverything;
-  const FieldSet* by_prefix = nullptr;
-  for (const FieldSet& member : members_) {
-    if (!member.prefix_ && IsSameKey(member.key_, key)) return &member;
-    if (member.prefix_ && absl::StartsWith(key, member.key_)) by_prefix = &member;
+  if (whole_) {
+    static const FieldSet kEverything = [] {
+      FieldSet everything;
+      everything.whole_ = true;
+      return everything;
+    }();
+    return &kEverything;
   }
-  return by_prefix;
+  for (uint16_t link = last_by_length_[key.size() % last_by_length_.size()]; link != 0;) {
+    const FieldSet& member = members_[link - 1];
+    if (IsSameKey(member.key_, key)) return &member;
+    link = member.earlier_;
+  }
+  for (uint16_t link = last_with_prefix_; link != 0;) {
+    const FieldSet& member = members_[link - 1];
+    if (absl::StartsWith(key, member.key_)) return &member;
+    link = member.earlier_;
+  }
+  return nullptr;
+}
+
+FieldSet& FieldSet::AddMember(absl::string_view key, bool prefix) {
+  uint16_t& last =
+      prefix ? last_with_prefix_ : last_by_length_[key.size() % last_by_length_.size()];
+  FieldSet& member = members_.emplace_back();
+  member.key_ = key;
+  member.prefix_ = prefix;
+  member.earlier_ = std::exchange(last, static_cast<uint16_t>(members_.size()));
+  return member;
 }
 
 bool FieldSet::DeclareMembers(absl::string_view& text) {
@@ -59,9 +77,7 @@ bool FieldSet::DeclareMember(absl::string_view& text) {
   const auto known = std::find_if(members_.begin(), members_.end(), [&](const FieldSet& member) {
     return member.key_ == key && member.prefix_ == prefix;
   });
-  FieldSet& member = known != members_.end() ? *known : members_.emplace_back();
-  member.key_ = key;
-  member.prefix_ = prefix;
+  FieldSet& member = known != members_.end() ? *known : AddMember(key, prefix);
   if (ConsumeSymbol(text, "[heap]")) member.heap_flags_only_ = true;
   if (ConsumeSymbol(text, "{")) return member.DeclareMembers(text) && ConsumeSymbol(text, "}");
   member.whole_ = true;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -40,12 +42,18 @@ class FieldSet {
  private:
   bool DeclareMembers(absl::string_view& text);
   bool DeclareMember(absl::string_view& text);
+  FieldSet& AddMember(absl::string_view key, bool prefix);
 
   absl::string_view key_;
   bool prefix_ = false;
   bool whole_ = false;
   bool heap_flags_only_ = false;
   std::vector<FieldSet> members_;
+  // Every key of every object is looked up, so the members are chained: those with a full name by
+  // its length, and those with a prefix together. A link is a position from 1, and 0 ends a chain.
+  std::array<uint16_t, 16> last_by_length_ = {};
+  uint16_t last_with_prefix_ = 0;
+  uint16_t earlier_ = 0;
 };
 
 }  // namespace kverdict::kube

@@ -1,4 +1,4 @@
-// The two loops in which reading JSON spends its time.
+// The loops in which reading JSON spends its time.
 #pragma once
 
 #include <array>
@@ -32,6 +32,12 @@ inline size_t EndOfPlainJsonText(absl::string_view text, size_t at) {
     ++at;
   }
   return at;
+}
+
+// As `a < b`, but without a call where the first bytes differ, as those of most keys do.
+inline bool IsKeyBefore(absl::string_view a, absl::string_view b) {
+  if (a.empty() || b.empty() || a.front() == b.front()) return a < b;
+  return static_cast<unsigned char>(a.front()) < static_cast<unsigned char>(b.front());
 }
 
 // As `a == b`, but without a call for texts as short as most keys.

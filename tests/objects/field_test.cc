@@ -53,6 +53,17 @@ TEST_F(Checks, AWrongTypeNamesThePathTheValueAndTheObject) {
               HasSubstr("spec.selector[1]: must be an object"));
 }
 
+TEST_F(Checks, APathLeadsThroughWhatIsThereAndOnIntoWhatIsNot) {
+  const Object object = Parse("{}", R"({"b":[0,[{"type":"t","n":null}]],"a":1})");
+  Reading reading(object);
+  const Field list = reading.root()["spec"]["selector"]["b"].Item(1);
+  EXPECT_EQ(reading.root().path(), "");
+  EXPECT_EQ(list.ItemWith("type", "t")["n"]["x"]["y"].path(), "spec.selector.b[1][0].n.x.y");
+  EXPECT_EQ(list.ItemWith("type", "other")["x"].path(), "spec.selector.b[1].x");
+  EXPECT_EQ(reading.root()["status"].path(), "status");
+  EXPECT_TRUE(reading.ok());
+}
+
 TEST_F(Checks, NullIsAbsentAndTheLastOfARepeatedKeyCounts) {
   const Object object = Parse("{}", R"({"n":null,"k":1,"f":0.1,"k":3.0})");
   Reading reading(object);

@@ -11,6 +11,7 @@
 #include "objects/object.h"
 #include "objects/parse/reducer.h"
 #include "objects/rules.h"
+#include "values/json_text.h"
 
 namespace kverdict::kube {
 namespace {
@@ -22,16 +23,25 @@ bool Has(simdjson::dom::object object, std::string_view key) {
   return object[key].get(value) == simdjson::SUCCESS && !value.is_null();
 }
 
-std::optional<absl::string_view> RepeatedKeyWithin(element value) {
-  if (simdjson::dom::object object; value.get(object) == simdjson::SUCCESS) {
-    return RepeatedKey(object, true);
-  }
-  if (simdjson::dom::array array; value.get(array) == simdjson::SUCCESS) {
-    for (const element item : array) {
-      if (const auto key = RepeatedKeyWithin(item)) return key;
-    }
+bool IsContainer(element value) { return value.is_object() || value.is_array(); }
+
+std::optional<absl::string_view> RepeatedKeyWithin(element container) {
+  if (container.is_object()) return RepeatedKey(container.get_object().value_unsafe(), true);
+  const simdjson::dom::array items = container.get_array().value_unsafe();
+  for (const element item : items) {
+    if (!IsContainer(item)) continue;
+    if (const auto key = RepeatedKeyWithin(item)) return key;
   }
   return std::nullopt;
+}
+
+std::optional<absl::string_view> RepeatedOwnKey(simdjson::dom::object object) {
+  absl::InlinedVector<absl::string_view, 16> keys;
+  for (const auto member : object) keys.push_back(ToAbsl(member.key));
+  std::sort(keys.begin(), keys.end(), [](auto a, auto b) { return IsKeyBefore(a, b); });
+  const auto* const twice = std::adjacent_find(
+      keys.begin(), keys.end(), [](auto a, auto b) { return IsSameKey(a, b) && !IsMasked(a); });
+  return twice == keys.end() ? std::nullopt : std::optional(*twice);
 }
 
 // As YAML does that stops after `key:`.
@@ -57,16 +67,16 @@ bool IsExported(simdjson::dom::object object) {
 }  // namespace
 
 std::optional<absl::string_view> RepeatedKey(simdjson::dom::object object, bool nested) {
-  absl::InlinedVector<absl::string_view, 16> keys;
+  // Keys that ascend, as kubectl prints them, cannot repeat.
+  bool ascending = true;
+  absl::string_view previous;
   for (const auto member : object) {
-    keys.push_back(ToAbsl(member.key));
-    if (!nested) continue;
+    ascending = ascending && IsKeyBefore(previous, ToAbsl(member.key));
+    previous = ToAbsl(member.key);
+    if (!nested || !IsContainer(member.value)) continue;
     if (const auto key = RepeatedKeyWithin(member.value)) return key;
   }
-  if (!std::is_sorted(keys.begin(), keys.end())) std::sort(keys.begin(), keys.end());
-  const auto* const twice = std::adjacent_find(
-      keys.begin(), keys.end(), [](auto a, auto b) { return a == b && !IsMasked(a); });
-  return twice == keys.end() ? std::nullopt : std::optional(*twice);
+  return ascending ? std::nullopt : RepeatedOwnKey(object);
 }
 
 bool IsCutOffList(simdjson::dom::object object) {

@@ -20,14 +20,7 @@ namespace {
 using Type = Json::Type;
 using simdjson::dom::element_type;
 
-bool KeyBefore(const Json& a, const Json& b) {
-  // Most keys differ at once, which spares a call.
-  if (!a.key().empty() && !b.key().empty() && a.key().front() != b.key().front()) {
-    return static_cast<unsigned char>(a.key().front()) <
-           static_cast<unsigned char>(b.key().front());
-  }
-  return a.key() < b.key();
-}
+bool KeyBefore(const Json& a, const Json& b) { return IsKeyBefore(a.key(), b.key()); }
 
 // Of the size and the two ends alone. A collision costs only a copy.
 size_t QuickHash(absl::string_view text) {
