@@ -96,7 +96,7 @@ class Ownership {
   absl::flat_hash_map<Key, Entry> entries_;
 };
 
-void Explain(Scene& scene) {
+void ExplainReplicas(Scene& scene) {
   std::vector<Kind> kinds = OtherControlPlanes(scene.index());
   kinds.insert(kinds.begin(), kKinds.begin(), kKinds.end());
   const bool wanted = absl::c_any_of(kinds, [&scene](const Kind& kind) {
@@ -130,7 +130,7 @@ Part ReplicasPart() {
       *new std::string(absl::StrCat(replicas::kFields, ",", kConditionFields));
   Part part = {.kinds = {{kCluster, "spec{paused, controlPlaneRef{apiVersion, apiGroup, kind}}"}},
                .rules = rules::replicas::kAll,
-               .explain = Explain,
+               .explain = ExplainReplicas,
                .referenced_kinds = OtherControlPlanes,
                .referenced_fields = fields,
                .subject_kinds = {kKinds.begin(), kKinds.end()}};
