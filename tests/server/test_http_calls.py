@@ -7,6 +7,7 @@ import subprocess
 from urllib.parse import urlencode
 
 import pytest
+import yaml
 from calls import SERVICE, batch, handled, log_lines, machines, manifest, remediation
 from google.protobuf import json_format, symbol_database
 from web import BATCH, EXPLAIN, JSON, MCM, PROTO, YAML, Web, Wire, as_list, head, serve
@@ -14,6 +15,7 @@ from web import BATCH, EXPLAIN, JSON, MCM, PROTO, YAML, Web, Wire, as_list, head
 from kverdict.v1 import common_pb2, service_pb2
 from support.binary import ROOT
 from support.cases import all_cases, checker
+from support.command_line import CREATED
 from support.examples import RPCS
 
 METHODS = service_pb2.DESCRIPTOR.services_by_name["DecisionService"].methods_by_name
@@ -85,10 +87,13 @@ def test_every_typed_case_gets_its_answer_in_json_and_in_protobuf(web):
 @pytest.mark.parametrize("example", RPCS)
 @pytest.mark.parametrize("now", [NOW, "latest+10m"])
 def test_yaml_gets_the_command_lines_answer(binary, web, example, now):
-    text = (ROOT / "examples" / example / "dump.yaml").read_text()
+    # Without a time in the input, `latest` is the clock, which moves between the two answers.
+    dated = {"apiVersion": "v1", "kind": "Namespace"}
+    dated["metadata"] = {"name": "unrelated", "creationTimestamp": CREATED}
+    text = (ROOT / "examples" / example / "dump.yaml").read_text() + f"---\n{yaml.dump(dated)}"
     answer = web.post(f"{EXPLAIN}?now={now}&nodes_complete", text, YAML).json()
     printed = explained(binary, text, "-o", "json", "--now", now, "--nodes-complete").stdout
-    assert answer["results"]
+    assert answer["results"] and answer["evaluateTime"].startswith("2026-03-")
     assert answer == json.loads(printed.replace("standard input", "body"))
 
 
