@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/huge_pages.h"
 #include "cli/evaluation_time.h"
 #include "input/documents.h"
 #include "input/files.h"
@@ -21,6 +22,8 @@
 
 namespace kverdict::cli {
 namespace {
+
+constexpr size_t kLargeFileBytes = size_t{8} << 20;
 
 // An Insights archive leaves out the kind of what lies in config/FOLDER/[NAMESPACE/]NAME.json.
 struct InsightsFolder {
@@ -138,6 +141,7 @@ absl::Status AddContent(File& file, InputBudget& budget, Evidence& evidence) {
   }
   // It would pass for its workload, with nothing but the patched values.
   if (!file.named && report::IsPatchFile(file.content->view())) return absl::OkStatus();
+  if (file.content->view().size() >= kLargeFileBytes) PreferHugePages();
   DocumentOrigin origin = OriginOf(file);
   bool empty = true;
   const auto add = [&](std::string json) {
