@@ -40,9 +40,15 @@ class JsonWriter {
   JsonWriter& Begin(char opener, char closer);
   void StartEntry();
   void BreakLine();
+  void Put(char c);
+  void Put(absl::string_view text);
+  // Where to write that many further bytes.
+  char* Extend(size_t bytes);
 
   Layout layout_;
-  std::string text_;
+  // Most pieces are a few bytes, and cost less to copy into room that is there than to append.
+  std::string buffer_;
+  size_t size_ = 0;      // Of the text in it.
   std::string closers_;  // Of what is open, the innermost last.
   bool after_key_ = false;
   bool has_entry_ = false;  // Of the innermost object or array.
