@@ -3,7 +3,7 @@
 Usage: tidy.py CACHE BUILD...   Each source is taken from the first built tree that compiles it.
 
 Most of a run goes into walking the dependencies' headers, whatever the source. So the sources of
-one folder are joined and checked as one. A source that this finds fault with is checked alone, and
+one target are joined and checked as one. A source that this finds fault with is checked alone, and
 only that verdict fails it.
 """
 
@@ -122,11 +122,11 @@ def may_have_unused_alias(source: Path) -> bool:
 
 
 def batches(units: list[Unit]) -> list[list[Unit]]:
-    """Sources of one folder with the same flags, the longest batch first."""
-    groups: dict[tuple[Path, str], list[Unit]] = {}
+    """Sources with the same flags, the longest batch first."""
+    groups: dict[tuple[Path | None, str], list[Unit]] = {}
     for unit in units:
-        place = unit.source if may_have_unused_alias(unit.source) else unit.source.parent
-        groups.setdefault((place, unit.command.partition(" -o ")[0]), []).append(unit)
+        alone = unit.source if may_have_unused_alias(unit.source) else None
+        groups.setdefault((alone, unit.command.partition(" -o ")[0]), []).append(unit)
     return sorted(groups.values(), key=len, reverse=True)
 
 

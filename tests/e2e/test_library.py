@@ -44,5 +44,6 @@ def test_through_fetch_content(tmp_path):
         f"-DKVERDICT_GIT_URL={(tmp_path / 'repository').as_uri()}",
         f"-DKVERDICT_GIT_TAG={commit}",
         "-DKVERDICT_PRECOMPILE=ON",
+        "-DKVERDICT_JOIN_SOURCES=ON",
         "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
     )

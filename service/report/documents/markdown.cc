@@ -34,7 +34,7 @@ std::string ProseWithRule(const Note& note) {
   return Joined(Prose(note.text), note.rule.empty() ? "" : absl::StrCat("(", Code(note.rule), ")"));
 }
 
-std::string RenderNote(const Note& note) {
+std::string NoteItem(const Note& note) {
   std::string lead;
   if (note.severity >= v1::SEVERITY_WARNING) {
     lead = Bold(note.severity == v1::SEVERITY_ERROR ? "Error" : "Warning");
@@ -50,7 +50,7 @@ std::string RenderNote(const Note& note) {
 std::string RenderNotes(absl::string_view title, const std::vector<Note>& notes) {
   if (notes.empty()) return "";
   std::string out = absl::StrCat("\n## ", Prose(title), "\n\n");
-  for (const Note& note : notes) out += RenderNote(note);
+  for (const Note& note : notes) out += NoteItem(note);
   return out;
 }
 
@@ -121,7 +121,7 @@ std::string RenderSection(const Section& section, bool verbose) {
     if (const auto source = row.Source(); source.has_value()) {
       absl::StrAppend(&notes, "Source: ", Code(SourceText(source)), "\n\n");
     }
-    for (const Note& note : row.summary.notes) notes += RenderNote(note);
+    for (const Note& note : row.summary.notes) notes += NoteItem(note);
   }
   if (unremarkable > kUnremarkableListed) {
     absl::StrAppend(&table, "\nAnd ", unremarkable - kUnremarkableListed,
@@ -168,7 +168,7 @@ std::string RenderChange(const Change& change) {
   }
   const std::vector<Note> notes = NotesOf(change);
   if (!notes.empty()) out += "\n";
-  for (const Note& note : notes) out += RenderNote(note);
+  for (const Note& note : notes) out += NoteItem(note);
   return out;
 }
 
