@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.answers import answer_to, connect, needs_the_command_line
+from support.answers import connect, needs_the_command_line, problems_through
 from support.cases import all_cases, checker
 
 CASES = all_cases()
@@ -33,16 +33,7 @@ def test_in_process(case, binary):
 
 @each_of([case for case in CASES if not needs_the_command_line(case)])
 def test_through_a_socket(case, channel):
-    answer = answer_to(channel, case)
-    if "rpc" in case:
-        problems = list(checker.differences(case["expect"], answer, case["rpc"]))
-    else:
-        results = answer.get("results", [])
-        problems = [p for want in case["expect"] for p in checker.result_differences(want, results)]
-        # A call has no exit status, so the checker is given the one that it expects.
-        status = int(not results or any("error" in result for result in results))
-        problems += checker.broken_promises(case, results, status)
-    assert problems == [], case["why"]
+    assert problems_through(channel, case) == [], case["why"]
 
 
 @each_of(WITH_THE_FLAG)

@@ -4,8 +4,9 @@ import copy
 
 import pytest
 
+from support.answers import connect, problems_through
 from support.binary import ROOT
-from support.cases import checker, load_yaml
+from support.cases import load_yaml
 from support.command_line import kverdict
 
 CASES = [
@@ -47,11 +48,17 @@ def as_v1beta1(original, conditions_under_v1beta2):
     return item
 
 
+@pytest.fixture(scope="module")
+def channel(server):
+    with connect(server) as connected:
+        yield connected
+
+
 @pytest.mark.parametrize("conditions_under_v1beta2", [False, True])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_as_v1beta1(case, conditions_under_v1beta2, binary):
+def test_as_v1beta1(case, conditions_under_v1beta2, channel):
     objects = [as_v1beta1(item, conditions_under_v1beta2) for item in case["objects"]]
-    assert checker.run({**case, "objects": objects}, str(binary), []) == [], case["why"]
+    assert problems_through(channel, {**case, "objects": objects}) == [], case["why"]
 
 
 def test_the_cases_expect_every_rule(binary):

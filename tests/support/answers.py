@@ -8,6 +8,7 @@ import grpc
 from google.protobuf import json_format
 
 from kverdict.v1 import service_pb2, service_pb2_grpc
+from support.cases import checker
 
 
 def connect(server):
@@ -57,3 +58,17 @@ def answer_to(channel, case):
     call = getattr(service_pb2_grpc.DecisionServiceStub(channel), case["rpc"])
     response = call(json_format.ParseDict(case["request"], request), timeout=60)
     return json_format.MessageToDict(response)
+
+
+def problems_through(channel, case):
+    """How the answer differs from what the case expects."""
+    answer = answer_to(channel, case)
+    if "rpc" in case:
+        problems = list(checker.differences(case["expect"], answer, case["rpc"]))
+    else:
+        results = answer.get("results", [])
+        problems = [p for want in case["expect"] for p in checker.result_differences(want, results)]
+        # A call has no exit status, so the checker is given the one that it expects.
+        status = int(not results or any("error" in result for result in results))
+        problems += checker.broken_promises(case, results, status)
+    return problems
