@@ -90,9 +90,9 @@ def beside_baseline(rows: list[Row], baseline: list[Row], patterns: Sequence[str
         if row.name in twins and any(fnmatch.fnmatch(row.name, one) for one in patterns):
             column = "memory" if row.name.startswith("memory/") else "CPU"
             column = "p99" if row.name.startswith("half-load/") else column
-            bound = 1.1 if row.name.startswith(("call/", "batch/", "core/")) else 1.15
-            row.targets.append(Target(column, "{}× the baseline", twins[row.name], at_most=bound))
-            paired.append(twins[row.name])
+            twin = twins[row.name]
+            row.targets.append(Target(column, "{}× the baseline", twin, at_most=1.1, by_round=True))
+            paired.append(twin)
         paired.append(row)
     return paired
 

@@ -51,10 +51,19 @@ class Target:
     base_value: Callable[[], float] = lambda: 1
     at_most: float | None = None
     at_least: float | None = None
+    # For a base that runs right before the row: the host's speed drifts less within a round.
+    by_round: bool = False
+
+    def ratio(self, row: Row) -> float:
+        if self.base is None:
+            return row.median(self.column) / self.base_value()
+        if not self.by_round:
+            return row.median(self.column) / self.base.median(self.column)
+        rounds = zip(row.samples, self.base.samples, strict=True)
+        return statistics.median(own[self.column] / base[self.column] for own, base in rounds)
 
     def text(self, row: Row) -> str:
-        base = self.base.median(self.column) if self.base else self.base_value()
-        ratio = row.median(self.column) / base
+        ratio = self.ratio(row)
         words = self.words.format(_figure(ratio))
         if self.at_most is not None:
             return f"{words}: {_verdict(ratio <= self.at_most)} ≤ {self.at_most:g}"
