@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "decisions/remediation/reader/api.h"
 #include "decisions/remediation/reader/health_check.h"
 #include "decisions/remediation/reader/reader.h"
 #include "values/interruption.h"
@@ -52,7 +53,9 @@ absl::Span<const Watch> Watches::Of(const Object& machine) const {
 }
 
 bool Watches::AreAllKnown(const Object& machine) const {
-  return !kube::IsMasked(machine.name) && !incomplete_.contains(PlaceOf(machine));
+  const kube::Kind checks = kube::remediation::HealthCheckKind(machine.group);
+  return !kube::IsMasked(machine.name) && !incomplete_.contains(PlaceOf(machine)) &&
+         index_.doubts().MayLack(checks, machine.namespace_name) == nullptr;
 }
 
 bool Watches::MaySpend(const Object& check) {

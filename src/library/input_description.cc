@@ -10,6 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "causes/machine/part.h"
 #include "decisions/registry.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
@@ -41,11 +42,15 @@ v1::InputKind Describe(const ReadKind& read) {
   if (!IsSame(read.kind, kKrrScan)) kind.set_resource(std::string(read.kind.resource));
   kind.set_namespaced(read.kind.namespaced);
   Select(read.fields, *kind.mutable_fields());
+  const causes::Part machine_causes = causes::MachinePart();
   for (const decisions::Descriptor* decision : decisions::All()) {
     const Reader& reader = decision->traits().reader;
     const std::string& name = v1::Decision_Name(decision->traits().decision);
     const auto is_it = [&read](const KindUse& use) { return IsSame(use.kind, read.kind); };
-    if (std::ranges::any_of(reader.kinds, is_it)) kind.add_needed_by(name);
+    // Of a Machine's causes, these would be wrong without their kinds; the others only say less.
+    const bool for_causes = decision->traits().decision == v1::DECISION_MACHINE_PHASE &&
+                            std::ranges::any_of(machine_causes.kinds, is_it);
+    if (for_causes || std::ranges::any_of(reader.kinds, is_it)) kind.add_needed_by(name);
     if (reader.BringsSubjects(read.kind.group, read.kind.name)) kind.add_subject_of(name);
   }
   return kind;

@@ -192,6 +192,17 @@ def pool(limit, **check):
     return {**health_check(max_unhealthy=limit), **check}, [joined(name) for name in names], nodes
 
 
+@pytest.mark.parametrize(
+    ("kind", "rule"), [("MachineHealthCheck", "cause.unobserved"), ("Other", "cause.unwatched")]
+)
+def test_a_machine_is_not_called_unwatched_while_health_checks_may_be_missing(kind, rule):
+    spec = {"group": "machine.openshift.io", "kind": kind, "reason": "a list failed"}
+    doubt = {"apiVersion": "kverdict.dev/v1", "kind": "Doubt", "spec": spec}
+    _, machines, nodes = pool(1)
+    findings = explain([*machines, *nodes, doubt]).result("m0")["machinePhase"]["findings"]
+    assert {each["rule"] for each in findings} & {"cause.unobserved", "cause.unwatched"} == {rule}
+
+
 def test_all_pages_together_are_complete():
     check, machines, nodes = pool(1)
     pages = [page(machines, 2, 3), page(machines, 0, 2), page(machines, 3, 4)]

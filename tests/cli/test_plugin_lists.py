@@ -111,6 +111,15 @@ def test_a_healthy_cluster_costs_no_list_for_causes(plugin):
     assert not {"pods", "poddisruptionbudgets"} & plugin.resources
 
 
+@pytest.mark.parametrize("flags", [[], ["--decision", "machine-phase"]])
+def test_a_sick_machines_health_check_is_listed_once(plugin, flags):
+    outcome = plugin({"own": [health_check(), machine("a"), node("a", ready="False")]}, *flags)
+    rules = {finding["rule"] for finding in outcome.result("a")["machinePhase"]["findings"]}
+    assert "cause.unhealthy" in rules and "cause.unwatched" not in rules
+    assert [resource for _, resource, _ in plugin.lists].count("machinehealthchecks") == 1
+    assert ("check" in outcome.names) == (not flags)
+
+
 def test_a_drain_lists_only_the_pods_on_its_node_and_under_their_budgets(plugin):
     clusters = {"own": [capi_machine("w", "prod")], "w.conf": shop("n0", "db")}
     finding = drain_finding(plugin(clusters, *given("w.conf")), "w")

@@ -16,6 +16,7 @@
 #include "causes/rules.h"
 #include "causes/scene.h"
 #include "causes/story.h"
+#include "decisions/remediation/reader/api.h"
 #include "values/interruption.h"
 
 namespace kverdict::causes {
@@ -148,6 +149,9 @@ Part MachinePart() {
                     {kOpenShiftMachine, kOpenShiftFields},
                     {kOpenShiftMachine, kConditionFields},
                     {kCluster, kConditionFields},
+                    // Remediation declares their fields. Unlisted, none would seem to exist.
+                    {kube::remediation::HealthCheckKind(kClusterApiMachine.group), ""},
+                    {kube::remediation::HealthCheckKind(kOpenShiftMachine.group), ""},
                     {kNode, kNodeFields},
                     {kNode, kConditionFields},
                     kCoreEvents,

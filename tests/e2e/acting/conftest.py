@@ -1,4 +1,4 @@
-"""Every test here runs for both languages, with only the rights of the examples' manifests."""
+"""Every test here runs for both languages, with only the rights of a manifest."""
 
 import contextlib
 import functools

@@ -22,6 +22,7 @@ class Outcome:
     withheld: str = ""
     requeue_after: float = 0
     doubts: list = dataclasses.field(default_factory=list)
+    rules: dict = dataclasses.field(default_factory=dict)
     error: str = ""
     message: str = ""
 
@@ -67,6 +68,7 @@ class PythonActor(contextlib.AbstractContextManager):
         with _noting_errors(self.decided):
             self._judgement = actor.decide(decision, namespace, extra=[extra] if extra else [])
             self.decided.doubts = self._judgement.doubts
+            self.decided.rules = dict(_rules_by_subject(self._judgement.verdicts))
 
     def act(self):
         assert not self.decided.error, self.decided.message
@@ -79,6 +81,15 @@ class PythonActor(contextlib.AbstractContextManager):
     def __exit__(self, *_):
         self._decider.close()
         self._api.close()
+
+
+def _rules_by_subject(verdicts):
+    """For the decisions that no helper carries out."""
+    payloads = {v1.DECISION_MCM_REPLICAS: "mcm_replicas", v1.DECISION_MACHINE_PHASE: "machine_phase"}
+    for result in (verdict.result for verdict in verdicts):
+        if result.decision in payloads and not result.error:
+            answer = getattr(result, payloads[result.decision])
+            yield result.subject.name, [answer.decided_by, *(each.rule for each in answer.findings)]
 
 
 def _note(report, outcome):

@@ -49,7 +49,8 @@ func main() {
 		check(out.Encode(withError(map[string]any{}, err)))
 		return
 	}
-	check(out.Encode(map[string]any{"doubts": append([]string{}, judgement.Doubts...)}))
+	doubts := append([]string{}, judgement.Doubts...)
+	check(out.Encode(map[string]any{"doubts": doubts, "rules": rulesBySubject(judgement.Verdicts)}))
 	if !bufio.NewScanner(os.Stdin).Scan() {
 		return
 	}
@@ -70,6 +71,30 @@ func main() {
 		}, err))
 	}
 	check(out.Encode(outcomes))
+}
+
+// rulesBySubject is for the decisions that no helper carries out.
+func rulesBySubject(verdicts []act.Verdict) map[string][]string {
+	rules := map[string][]string{}
+	for _, verdict := range verdicts {
+		var answer interface {
+			GetDecidedBy() string
+			GetFindings() []*kverdictv1.Finding
+		}
+		if replicas, err := verdict.McmReplicas(); err == nil {
+			answer = replicas
+		} else if phase, err := verdict.MachinePhase(); err == nil {
+			answer = phase
+		} else {
+			continue
+		}
+		fired := []string{answer.GetDecidedBy()}
+		for _, finding := range answer.GetFindings() {
+			fired = append(fired, finding.GetRule())
+		}
+		rules[verdict.Subject().GetName()] = fired
+	}
+	return rules
 }
 
 func withError(outcome map[string]any, err error) map[string]any {
