@@ -16,8 +16,9 @@ constexpr size_t kMaxScannedMembers = 16;
 const Json* Search(absl::Span<const Json> members, absl::string_view key) {
   // Most objects are small, and most of their keys differ in length from the one that is sought.
   if (members.size() <= kMaxScannedMembers) {
-    for (const Json& member : members) {
-      if (IsSameKey(member.key(), key)) return &member;
+    // From the end, where `status` and a condition's `type` are.
+    for (const Json* member = members.end(); member != members.begin();) {
+      if (IsSameKey((--member)->key(), key)) return member;
     }
     return nullptr;
   }

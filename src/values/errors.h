@@ -8,15 +8,17 @@
 #include "kverdict/v1/common.pb.h"
 
 // Returns from the enclosing function when `expression`, an absl::Status, is not OK.
-#define KVERDICT_RETURN_IF_ERROR(expression)                                   \
-  do {                                                                         \
-    if (absl::Status failure_ = (expression); !failure_.ok()) return failure_; \
+#define KVERDICT_RETURN_IF_ERROR(expression)                               \
+  do {                                                                     \
+    if (absl::Status failure_ = (expression); !failure_.ok()) [[unlikely]] \
+      return failure_;                                                     \
   } while (false)
 
 namespace kverdict {
 
 // INVALID_ARGUMENT with the message "<path>: <problem>". The problem gives the value and the fix.
-absl::Status InvalidField(absl::string_view path, absl::string_view problem);
+// Cold, so that the code which words an error lies apart from the code which decides.
+[[gnu::cold]] absl::Status InvalidField(absl::string_view path, absl::string_view problem);
 
 // Puts a value parser's error, which names no field, at `path`. An OK status stays OK.
 absl::Status AtField(absl::string_view path, const absl::Status& parse_error);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <charconv>
 #include <optional>
 
 #include "absl/base/attributes.h"
@@ -59,36 +61,6 @@ std::optional<Multiplier> ParseSuffix(absl::string_view suffix) {
   return Multiplier{negative ? -exponent : exponent, 0};
 }
 
-// Nearly every quantity is a few digits with no suffix or one of four. Negative for any
-// other, and for one that is too large.
-int64_t UsualCount(absl::string_view text, Scale scale) {
-  constexpr size_t kMaxDigits = 15;
-  int64_t count = 0;
-  size_t digits = 0;
-  for (const size_t most = std::min(text.size(), kMaxDigits); digits < most; ++digits) {
-    const unsigned digit = static_cast<unsigned char>(text[digits]) - unsigned{'0'};
-    if (digit > 9) break;
-    count = count * 10 + digit;
-  }
-  if (digits == 0) return -1;
-  text.remove_prefix(digits);
-  if (scale == Scale::kMilli) {
-    if (text == "m") return count;
-    count *= 1000;
-  }
-  int shift = 0;
-  if (text == "Mi") {
-    shift = 20;
-  } else if (text == "Gi") {
-    shift = 30;
-  } else if (text == "Ki") {
-    shift = 10;
-  } else if (!text.empty()) {
-    return -1;
-  }
-  return count > kMaxQuantity >> shift ? -1 : count << shift;
-}
-
 // ceil(whole.fraction × multiplier), or kMaxQuantity + 1 for anything larger. Long multiplication
 // keeps it exact however many digits there are.
 int64_t RoundUp(absl::string_view whole, absl::string_view fraction, Multiplier multiplier) {
@@ -120,23 +92,22 @@ int64_t RoundUp(absl::string_view whole, absl::string_view fraction, Multiplier 
 
 // A count as a multiple of its largest suffix.
 struct Written {
-  template <uint64_t kBase>
-  static Written In(uint64_t count, absl::Span<const absl::string_view> suffixes) {
-    size_t suffix = 0;
-    for (; count % kBase == 0 && suffix + 1 < suffixes.size(); ++suffix) count /= kBase;
-    return {count, suffixes[suffix]};
+  static Written InDecimal(uint64_t count, size_t suffix) {
+    for (; count % 1000 == 0 && suffix + 1 < kDecimalSuffixes.size(); ++suffix) count /= 1000;
+    return {count, kDecimalSuffixes[suffix]};
+  }
+
+  static Written InBinary(uint64_t count) {
+    const size_t suffix = static_cast<size_t>(std::countr_zero(count)) / 10;
+    return {count >> (10 * suffix), kBinarySuffixes[suffix]};
   }
 
   std::string Text(bool negative) const {
-    std::array<char, 24> text;
-    char* const end = text.data() + text.size();
-    char* start = end;
-    if (suffix.size() > 1) *--start = suffix[1];
-    if (!suffix.empty()) *--start = suffix[0];
-    for (uint64_t rest = number; rest > 0; rest /= 10)
-      *--start = static_cast<char>('0' + rest % 10);
-    if (negative) *--start = '-';
-    return {start, end};
+    std::array<char, 24> text = {'-'};
+    char* end = std::to_chars(&text[negative ? 1 : 0], &text[21], number).ptr;
+    if (!suffix.empty()) *end++ = suffix[0];
+    if (suffix.size() > 1) *end++ = suffix[1];
+    return {text.data(), end};
   }
 
   size_t size() const {
@@ -176,19 +147,17 @@ ABSL_ATTRIBUTE_NOINLINE absl::StatusOr<int64_t> ParseAny(absl::string_view text,
 }  // namespace
 
 absl::StatusOr<int64_t> ParseQuantity(absl::string_view text, Scale scale, AboveMax above_max) {
-  if (const int64_t count = UsualCount(text, scale); count >= 0) return count;
+  if (const int64_t count = UsualQuantity(text, scale); count >= 0) return count;
   return ParseAny(text, scale, above_max);
 }
 
 std::string QuantityText(int64_t count, Scale scale) {
   if (count == 0) return "0";
-  const absl::Span<const absl::string_view> decimal_suffixes = kDecimalSuffixes;
   const uint64_t magnitude = count < 0 ? -static_cast<uint64_t>(count) : count;
-  Written written = scale == Scale::kMilli
-                        ? Written::In<1000>(magnitude, decimal_suffixes.subspan(kMilliSuffix))
-                        : Written::In<1024>(magnitude, kBinarySuffixes);
+  Written written = scale == Scale::kMilli ? Written::InDecimal(magnitude, kMilliSuffix)
+                                           : Written::InBinary(magnitude);
   if (scale == Scale::kOne && magnitude % 1000 == 0) {
-    const Written decimal = Written::In<1000>(magnitude, decimal_suffixes.subspan(kNoSuffix));
+    const Written decimal = Written::InDecimal(magnitude, kNoSuffix);
     if (decimal.size() < written.size()) written = decimal;
   }
   return written.Text(count < 0);

@@ -48,6 +48,21 @@
     results: [{mcmReplicas: {replicas: 1, decidedBy: input.in-doubt}}]
     warnings: [{rule: input.repeated-key, message: {$contains: '"enabled" twice'}}]
 
+- name: doubt-repeated-key-in-managed-fields
+  why: The record of who set which field holds no value, so nothing is lost there.
+  rpc: DecideObjects
+  request:
+    now: 2026-03-10T12:00:00Z
+    documents:
+      - >-
+        {"apiVersion": "core.gardener.cloud/v1beta1", "kind": "Shoot",
+        "metadata": {"name": "s", "managedFields": [{"fieldsV1": {"f:spec": {}, "f:spec": {}}}]},
+        "spec": {"hibernation": {"enabled": true}},
+        "status": {"hibernated": true, "lastOperation": {"type": "Reconcile", "state": "Succeeded"}}}
+  expect:
+    results: [{mcmReplicas: {replicas: 0}}]
+    warnings: []
+
 - name: doubt-unknown-trigger
   why: A misspelt limit would read as 100%, so the machine is not marked.
   now: 2026-03-10T12:00:00Z

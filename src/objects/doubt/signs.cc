@@ -74,6 +74,8 @@ std::optional<absl::string_view> RepeatedKey(simdjson::dom::object object, bool 
     ascending = ascending && IsKeyBefore(previous, ToAbsl(member.key));
     previous = ToAbsl(member.key);
     if (!nested || !IsContainer(member.value)) continue;
+    // The API server's record of who set which field holds no value, and most of an object's keys.
+    if (IsSameKey(previous, "fieldsV1")) continue;
     if (const auto key = RepeatedKeyWithin(member.value)) return key;
   }
   return ascending ? std::nullopt : RepeatedOwnKey(object);

@@ -40,7 +40,7 @@ bool IsOnlyAboutIncreases(const std::string& id) {
   return id == rule::kIncreaseFrequency.id || id == rule::kResiliencyBelowThreshold.id;
 }
 
-bool Holds(const v1::Restriction& entry, Resource resource, const Request& request) {
+bool IsHeldBy(const v1::Restriction& entry, Resource resource, const Request& request) {
   if (request.effective == request.recommended) return false;
   if (entry.resource() != v1::RESOURCE_UNSPECIFIED) {
     return entry.resource() == ToProto(resource) ||
@@ -84,7 +84,7 @@ class Pods {
     const auto mark = [&](Member& member) {
       for (const Resource resource : kResources) {
         Request& request = member.requests[resource];
-        if (Holds(entry, resource, request)) any = request.held = true;
+        if (IsHeldBy(entry, resource, request)) any = request.held = true;
       }
     };
     if (entry.container().empty()) {

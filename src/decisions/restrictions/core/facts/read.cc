@@ -97,6 +97,10 @@ absl::Status UnderItem(absl::string_view list, int index, const absl::Status& fa
 
 absl::Status ReadQuantity(absl::string_view path, absl::string_view text, Scale scale, Amount& out,
                           AboveMax above_max) {
+  if (const int64_t usual = UsualQuantity(text, scale); usual >= 0) [[likely]] {
+    out = usual;
+    return absl::OkStatus();
+  }
   const absl::StatusOr<int64_t> count = ParseQuantity(text, scale, above_max);
   if (!count.ok()) return AtField(path, count.status());
   out = *count;

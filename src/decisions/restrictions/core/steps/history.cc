@@ -67,6 +67,7 @@ void AddOwnChanges(const Evaluation& run, const Container& container, Changes& c
 // The caps count this week's increases of two fields. The frequencies need only the latest change
 // in each direction, which stays however old it is: the setting may be raised.
 void AddEarlierChanges(const Evaluation& run, Changes& changes) {
+  if (run.request.changes().empty()) return;
   absl::Time increase_known = absl::InfinitePast();
   absl::Time decrease_known = absl::InfinitePast();
   const auto rises = [](const v1::ResourceChange& change) {
