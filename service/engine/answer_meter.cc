@@ -22,7 +22,9 @@ AnswerMeter::AnswerMeter(Call& call, int64_t request_bytes, const Results* resul
 
 bool AnswerMeter::MustStop() {
   const Effort effort = EffortSoFar();
-  if (results_ != nullptr && measured_results_ < results_->size() - 1) {
+  // While a call is small, what is not counted as written is in proportion to its small request.
+  if (results_ != nullptr && call_.admission().is_large() &&
+      measured_results_ < results_->size() - 1) {
     MeasureResults(results_->size() - 1);
     written_when_measured_ = written_last_time_;
   }
@@ -46,6 +48,10 @@ absl::StatusOr<Attempt> AnswerMeter::WhyStopped() const {
 absl::Status AnswerMeter::Finish() {
   MeasureResults(results_->size());
   return Hold(measured_bytes_);
+}
+
+absl::Status AnswerMeter::Finish(size_t wire_bytes) {
+  return Hold(static_cast<int64_t>(wire_bytes));
 }
 
 void AnswerMeter::MeasureResults(int count) {

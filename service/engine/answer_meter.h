@@ -29,6 +29,8 @@ class AnswerMeter {
 
   // Counts all of a finished answer of many results.
   absl::Status Finish();
+  // The same for one that is measured already.
+  absl::Status Finish(size_t wire_bytes);
 
  private:
   void MeasureResults(int count);

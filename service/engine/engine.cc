@@ -33,7 +33,7 @@ absl::StatusOr<Attempt> HandleTyped(UnaryCall& unary) {
     unary.call().Record(OutcomeOf(kDecision, ToError(decided)));
     return decided;
   }
-  KVERDICT_RETURN_IF_ERROR(unary.Respond(response));
+  KVERDICT_RETURN_IF_ERROR(unary.Respond(response, response.ByteSizeLong()));
   unary.call().Record(OutcomeOf(kDecision, response));
   if (unary.IsBrief(absl::OkStatus())) messages.KeepAsSmall();
   return Attempt::kAnswered;
@@ -49,8 +49,9 @@ absl::StatusOr<Attempt> HandleBatch(UnaryCall& unary) {
   AnswerMeter meter(call, call.admission().bytes(), &response.results());
   const auto must_stop = [&meter] { return meter.MustStop(); };
   if (!service::Decide(request, response, must_stop).ok()) return meter.WhyStopped();
-  KVERDICT_RETURN_IF_ERROR(meter.Finish());
-  KVERDICT_RETURN_IF_ERROR(unary.Respond(response));
+  const size_t wire_bytes = response.ByteSizeLong();
+  KVERDICT_RETURN_IF_ERROR(meter.Finish(wire_bytes));
+  KVERDICT_RETURN_IF_ERROR(unary.Respond(response, wire_bytes));
   for (int i = 0; i < response.results_size(); ++i) call.Record(OutcomeOf(response.results(i)), i);
   return Attempt::kAnswered;
 }

@@ -51,10 +51,9 @@ absl::Status UnaryCall::Parse(google::protobuf::Message& request) {
   return request_.ParseInto(request);
 }
 
-absl::Status UnaryCall::Respond(const google::protobuf::Message& response) {
+absl::Status UnaryCall::Respond(const google::protobuf::Message& response, size_t wire_bytes) {
   KVERDICT_RETURN_IF_ERROR(call_.Abandoned());
-  const size_t size = response.ByteSizeLong();
-  const auto bytes = static_cast<int64_t>(size);
+  const auto bytes = static_cast<int64_t>(wire_bytes);
   if (bytes > std::numeric_limits<int>::max()) {
     return call_.engine().limits().CheckResultBytes(bytes);
   }
@@ -62,7 +61,7 @@ absl::Status UnaryCall::Respond(const google::protobuf::Message& response) {
   Admission& admission = call_.admission();
   const int64_t kept = admission.is_large() ? request_.size() : 0;
   KVERDICT_RETURN_IF_ERROR(admission.Hold(kept + bytes));
-  reply_.Add(response, size);
+  reply_.Add(response, wire_bytes);
   // JSON is longer than the wire form.
   return reply_.size() > bytes ? admission.Hold(kept + reply_.size()) : absl::OkStatus();
 }

@@ -35,7 +35,8 @@ class UnaryCall {
 
   // For handlers.
   absl::Status Parse(google::protobuf::Message& request);
-  absl::Status Respond(const google::protobuf::Message& response);
+  // `wire_bytes` is what response.ByteSizeLong() has just returned.
+  absl::Status Respond(const google::protobuf::Message& response, size_t wire_bytes);
 
  private:
   absl::Status Admit();
