@@ -85,7 +85,10 @@ class PythonActor(contextlib.AbstractContextManager):
 
 def _rules_by_subject(verdicts):
     """For the decisions that no helper carries out."""
-    payloads = {v1.DECISION_MCM_REPLICAS: "mcm_replicas", v1.DECISION_MACHINE_PHASE: "machine_phase"}
+    payloads = {
+        v1.DECISION_MCM_REPLICAS: "mcm_replicas",
+        v1.DECISION_MACHINE_PHASE: "machine_phase",
+    }
     for result in (verdict.result for verdict in verdicts):
         if result.decision in payloads and not result.error:
             answer = getattr(result, payloads[result.decision])
