@@ -49,7 +49,8 @@ Field Field::operator[](absl::string_view key) const {
   } else {
     member.json_ = &kAbsent;
     member.absent_keys_ += '.';
-    member.absent_keys_.append(key.data(), Echo(key).size());
+    const absl::string_view shown = Echo(key);
+    member.absent_keys_.append(shown.data(), shown.size());
   }
   if (declared != nullptr) {
     member.declared_ = declared;
