@@ -1,11 +1,13 @@
 # The code that shares state between threads. It is compiled here again, without protobuf and gRPC:
 # ThreadSanitizer cannot see into prebuilt libraries, and reports races there that are none.
 set(service ${PROJECT_SOURCE_DIR}/service)
-add_executable(threads_test
+set(sources
   admission_test.cc log_queue_test.cc timers_test.cc worker_pool_test.cc
   ${service}/base/ticker.cc ${service}/engine/admission.cc ${service}/engine/idle_timer.cc
   ${service}/engine/worker_pool.cc ${service}/telemetry/limit_metrics.cc
   ${service}/telemetry/log_queue.cc)
+kverdict_join(sources threads_test)
+add_executable(threads_test ${sources})
 target_include_directories(threads_test PRIVATE ${service})
 find_package(prometheus-cpp CONFIG REQUIRED)
 target_link_libraries(threads_test
