@@ -23,8 +23,6 @@
 namespace kverdict::cli {
 namespace {
 
-constexpr size_t kLargeFileBytes = size_t{8} << 20;
-
 // An Insights archive leaves out the kind of what lies in config/FOLDER/[NAMESPACE/]NAME.json.
 struct InsightsFolder {
   absl::string_view folder;
@@ -133,6 +131,12 @@ void DoubtWhatMustGatherOmits(ObjectSet& objects) {
   }
 }
 
+// Not YAML: that is converted whole, and its memory must be given back as it is read.
+bool IsLargeJson(absl::string_view text) {
+  constexpr size_t kLargeBytes = size_t{8} << 20;
+  return text.size() >= kLargeBytes && text.front() == '{';
+}
+
 absl::Status AddContent(File& file, InputBudget& budget, Evidence& evidence) {
   if (!file.content.ok()) return file.content.status();
   if (IsTimestampFile(file.name)) {
@@ -141,7 +145,7 @@ absl::Status AddContent(File& file, InputBudget& budget, Evidence& evidence) {
   }
   // It would pass for its workload, with nothing but the patched values.
   if (!file.named && report::IsPatchFile(file.content->view())) return absl::OkStatus();
-  if (file.content->view().size() >= kLargeFileBytes) PreferHugePages();
+  if (IsLargeJson(file.content->view())) PreferHugePages();
   DocumentOrigin origin = OriginOf(file);
   bool empty = true;
   const auto add = [&](std::string json) {
