@@ -82,33 +82,36 @@ def rows_of(setting: Setting) -> list[Row]:
     ]
 
 
-def beside_baseline(rows: list[Row], baseline: list[Row], patterns: Sequence[str]) -> list[Row]:
-    """Each row that was asked for comes right after its twin, so that both meet the same noise."""
-    twins = {row.name: Row(f"{row.name} (baseline)", row.measure) for row in baseline}
-    paired = []
+def twins_of(rows: list[Row], baseline: list[Row], patterns: Sequence[str]) -> dict[Row, Row]:
+    """The baseline's row for each that was asked for, which gains it as a target."""
+    measures = {row.name: row.measure for row in baseline}
+    twins = {}
     for row in rows:
-        if row.name in twins and any(fnmatch.fnmatch(row.name, one) for one in patterns):
+        if row.name in measures and any(fnmatch.fnmatch(row.name, one) for one in patterns):
             column = "memory" if row.name.startswith("memory/") else "CPU"
             column = "p99" if row.name.startswith("half-load/") else column
-            twin = twins[row.name]
+            twin = twins[row] = Row(f"{row.name} (baseline)", measures[row.name])
             row.targets.append(Target(column, "{}× the baseline", twin, at_most=1.1, by_round=True))
-            paired.append(twin)
-        paired.append(row)
-    return paired
+    return twins
 
 
 def run(arguments: argparse.Namespace, setting: Setting) -> None:
     rows = select(rows_of(setting), arguments.rows)
+    twins: dict[Row, Row] = {}
     if arguments.baseline:
         older = dataclasses.replace(setting, build=arguments.baseline.resolve())
-        twins = rows_of(older)
+        baseline = rows_of(older)
         if "--http-listen" not in output_of([older.binary, "serve", "--help"]):
-            twins = [row for row in twins if "/http-" not in row.name]
-        rows = beside_baseline(rows, twins, arguments.rows or COMPARABLE)
+            baseline = [row for row in baseline if "/http-" not in row.name]
+        twins = twins_of(rows, baseline, arguments.rows or COMPARABLE)
+    # Twins run next to each other, so that both meet the same noise, and take turns to go first.
+    groups = [[twins[row], row] if row in twins else [row] for row in rows]
+    rows = [row for group in groups for row in group]
     for number in range(1, arguments.rounds + 1):
         print(f"round {number} of {arguments.rounds}", file=sys.stderr)
-        for row in rows:
-            row.samples.append(row.measure())
+        for group in groups:
+            for row in group if number % 2 else reversed(group):
+                row.samples.append(row.measure())
 
     results = setting.build / "bench"
     samples = {row.name: row.samples for row in rows}

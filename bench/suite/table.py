@@ -51,7 +51,7 @@ class Target:
     base_value: Callable[[], float] = lambda: 1
     at_most: float | None = None
     at_least: float | None = None
-    # For a base that runs right before the row: the host's speed drifts less within a round.
+    # For a base that runs next to the row: the host's speed drifts less within a round.
     by_round: bool = False
 
     def ratio(self, row: Row) -> float:
