@@ -11,6 +11,7 @@ import pytest
 from kverdict.v1 import service_pb2, service_pb2_grpc
 from support.binary import ROOT
 from support.cases import load_yaml
+from support.server import PATIENCE_SECONDS
 from support.workloads import decide, steps_of
 
 # One workload with every kind of companion, and no fault.
@@ -311,7 +312,7 @@ def test_only_heap_flags_reach_a_server(binary):
             [binary, "explain", "-f", "-", "--server", f"127.0.0.1:{port}"],
             input=json.dumps(list(dump.values())).encode(),
             capture_output=True,
-            timeout=60,
+            timeout=PATIENCE_SECONDS,
             check=False,
         )
     finally:

@@ -44,7 +44,7 @@ def test_a_dump_and_an_answer_above_4_mib(server):
     machines = [machine(f"m{i:04}", zone="z" * 250, joined=False) for i in range(6000)]
     local = explain(machines, "-n", "pool")
     assert len(local.names) == 6000
-    assert explain(machines, "-n", "pool", "--server", server.address) == local
+    assert explain(machines, "-n", "pool", "--server", server.address, "--timeout", "5m") == local
 
 
 JOB = {

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import queue
 import re
 import subprocess
@@ -124,11 +125,13 @@ def fails(code, call, *arguments, **options):
     return caught.value.details()
 
 
-def wait_until(probe):
-    deadline = time.monotonic() + PATIENCE
+def wait_until(probe, longest_pause=1):
+    """Probes ever less often, since a probe can take the processor from what is waited for."""
+    start = time.monotonic()
     while not probe():
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.02)
+        waited = time.monotonic() - start
+        assert waited < PATIENCE, "the condition never held"
+        time.sleep(min(0.02 + waited / 10, longest_pause))
 
 
 def wait_for_calls(server, small=0, large=0):
@@ -141,6 +144,25 @@ def wait_for_calls(server, small=0, large=0):
 def peak_memory(server):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(re.search(r"VmHWM:\s+(\d+) kB", status)[1]) * KIB
+
+
+def pool_threads(server):
+    """Their folders in /proc."""
+    threads = Path(f"/proc/{server.process.pid}/task").iterdir()
+    return [thread for thread in threads if _thread_name(thread) == "kverdict-worker"]
+
+
+def _thread_name(thread):
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # gRPC's threads come and go.
+        return (thread / "comm").read_text().strip()
+
+
+def pool_seconds(server):
+    """The CPU that the pool has used, which other load on the machine does not add to."""
+    user_and_system = slice(13, 15)
+    stats = [(thread / "stat").read_text().split() for thread in pool_threads(server)]
+    ticks = sum(int(each) for stat in stats for each in stat[user_and_system])
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def handled(server, method, code):
@@ -207,6 +229,10 @@ def health_checks(count):
 def filler(size):
     """A part of a dump with exactly this much text, and no subject."""
     return Part(documents=["[]".ljust(size)])
+
+
+# Deciding slow_subject(20_000) to its end takes the pool several times as long.
+INTERRUPTED_SECONDS = 20
 
 
 def slow_subject(size):

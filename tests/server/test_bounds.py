@@ -2,6 +2,7 @@
 
 import pytest
 from calls import (
+    INTERRUPTED_SECONDS,
     KIB,
     MIB,
     Batch,
@@ -11,6 +12,7 @@ from calls import (
     fails,
     handled,
     peak_memory,
+    pool_seconds,
     remediation,
     slow_subject,
     wait_for_calls,
@@ -78,11 +80,11 @@ def test_a_small_call_that_moves_to_the_pool_is_answered_whole_and_counted_once(
 
 
 def test_one_subject_does_not_outlive_its_call(binary):
-    # Decided to its end, it takes longer than this test waits.
     with Server(binary) as server, Client(server.address) as client:
         with OpenDump(client, *slow_subject(20_000)) as dump:
             dump.close()
-            wait_until(lambda: server.metric("process_cpu_seconds_total") > 3)
+            wait_until(lambda: pool_seconds(server) > 3)
         wait_for_calls(server)
+        assert pool_seconds(server) < INTERRUPTED_SECONDS
         assert handled(server, "DecideObjects", "Canceled") == 1
         assert server.metric("kverdict_decisions_total") == 0

@@ -8,8 +8,10 @@ import time
 
 import pytest
 from calls import (
+    INTERRUPTED_SECONDS,
     KIB,
     MIB,
+    PATIENCE,
     SERVICE,
     Client,
     Code,
@@ -22,6 +24,7 @@ from calls import (
     machines,
     numbered,
     peak_memory,
+    pool_seconds,
     remediation,
     slow_subject,
     wait_for_calls,
@@ -43,7 +46,7 @@ def served(binary):
 
 @pytest.fixture(scope="module")
 def slow():
-    """A request that takes far longer to decide than any test waits."""
+    """A request that must be interrupted."""
     body = as_list(*slow_subject(20_000))
     return lambda *lines: head(EXPLAIN, len(body), *lines) + body
 
@@ -59,7 +62,7 @@ def is_idle(server):
 
 def trickle(wire, until):
     """Sends a space now and then, so that the connection is never silent."""
-    wait_until(lambda: wire.send(b" ") or until())
+    wait_until(lambda: wire.send(b" ") or until(), longest_pause=0.02)
 
 
 def test_it_is_off_by_default_and_not_plaintext_beyond_loopback(binary, server):
@@ -222,7 +225,7 @@ def test_what_grows_when_it_is_parsed_or_answered_is_stopped(binary):
 
 
 def test_a_small_call_that_moves_to_the_pool_is_answered_whole_and_counted_once(binary):
-    with serve(binary) as server, Web(server) as web:
+    with serve(binary, "--http-request-timeout", "1h") as server, Web(server) as web:
         body = as_list(health_checks(100), machines(*numbered(300)))
         assert len(body) < 128 * KIB
         results = web.post(EXPLAIN, body).json()["results"]
@@ -244,6 +247,7 @@ def test_work_ends_with_its_deadline_or_its_client(binary, slow):
             wire.socket.shutdown(socket.SHUT_WR)
             assert wire.reply().error(499, "canceled")
         assert is_idle(server)
+        assert pool_seconds(server) < INTERRUPTED_SECONDS
         assert handled(server, "DecideObjects", "DeadlineExceeded") == 1
         assert handled(server, "DecideObjects", "Canceled") == 1
         assert server.metric("kverdict_decisions_total") == 0
@@ -261,10 +265,11 @@ def test_a_silent_or_slow_client_is_ended(binary):
         assert kept.answers()
 
 
-def test_a_client_that_does_not_read_loses_its_answer_and_its_share(binary):
-    body = as_list(health_checks(100), machines(*numbered(500)))
+def test_a_client_that_does_not_read_loses_its_answer_and_its_share(binary, tmp_path):
+    # A Unix socket buffers some 200 KiB, and TCP several MiB, which are slow to decide.
+    body = as_list(health_checks(20), machines(*numbered(250)))
     with (
-        serve(binary, "--idle-timeout", "1s") as server,
+        serve(binary, "--idle-timeout", "1s", listen=f"unix:{tmp_path}/s") as server,
         Wire(server, head(EXPLAIN, len(body)) + body),
     ):
         wait_until(lambda: refusals(server, "idle-timeout") == 1)
@@ -279,6 +284,7 @@ def test_a_request_has_a_total_time(binary, slow):
             for wire in (trickling, working):
                 assert wire.reply().error(*LATE).startswith("http-request-timeout")
         assert is_idle(server)
+        assert pool_seconds(server) < INTERRUPTED_SECONDS
 
 
 def test_connections_past_the_limit_wait_while_idle_ones_make_room(binary):
@@ -319,7 +325,7 @@ def test_a_drain_sends_clients_away_and_finishes_calls(binary):
                 Wire(server)
             under_way.send(b"{}")
             assert under_way.reply().json()["replicas"] == 1
-        assert server.process.wait(10) == 0
+        assert server.process.wait(PATIENCE) == 0
 
 
 def test_what_outlasts_a_drain_is_unavailable(binary, slow):

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from pathlib import Path
 
 import pytest
 from calls import (
@@ -23,6 +22,7 @@ from calls import (
     names,
     numbered,
     peak_memory,
+    pool_threads,
     remediation,
     wait_for_calls,
     wait_until,
@@ -263,13 +263,9 @@ def test_a_deadline_that_has_passed_is_not_counted_as_ok(start):
 def test_workers_yield_to_the_threads_of_small_calls(start):
     server, _ = start("--workers", 3)
     niceness = os.getpriority(os.PRIO_PROCESS, server.process.pid)
-
-    def workers():
-        names = Path(f"/proc/{server.process.pid}/task").glob("*/comm")
-        return [int(name.parent.name) for name in names if name.read_text() == "kverdict-worker\n"]
-
-    wait_until(lambda: len(workers()) == 3)
-    assert [os.getpriority(os.PRIO_PROCESS, t) for t in workers()] == [min(niceness + 10, 19)] * 3
+    wait_until(lambda: len(pool_threads(server)) == 3)
+    found = [os.getpriority(os.PRIO_PROCESS, int(thread.name)) for thread in pool_threads(server)]
+    assert found == [min(niceness + 10, 19)] * 3
 
 
 def test_a_busy_pool_delays_only_large_calls_and_stops_when_cancelled(start):

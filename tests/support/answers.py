@@ -9,6 +9,7 @@ from google.protobuf import json_format
 
 from kverdict.v1 import service_pb2, service_pb2_grpc
 from support.cases import checker
+from support.server import PATIENCE_SECONDS
 
 
 def connect(server):
@@ -43,7 +44,7 @@ def decide_objects(channel, case, objects):
     request.now.FromJsonString(case["now"])
     merged = service_pb2.DecideObjectsResponse()
     stub = service_pb2_grpc.DecisionServiceStub(channel)
-    for response in stub.DecideObjects(iter([request]), timeout=60):
+    for response in stub.DecideObjects(iter([request]), timeout=PATIENCE_SECONDS):
         merged.MergeFrom(response)
     return json_format.MessageToDict(merged)
 
@@ -56,7 +57,7 @@ def answer_to(channel, case):
     module = method.input_type.file.name.removesuffix(".proto").replace("/", ".") + "_pb2"
     request = getattr(importlib.import_module(module), method.input_type.name)()
     call = getattr(service_pb2_grpc.DecisionServiceStub(channel), case["rpc"])
-    response = call(json_format.ParseDict(case["request"], request), timeout=60)
+    response = call(json_format.ParseDict(case["request"], request), timeout=PATIENCE_SECONDS)
     return json_format.MessageToDict(response)
 
 

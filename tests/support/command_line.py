@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import dataclass
 
 from support.binary import binary_path
+from support.server import PATIENCE_SECONDS
 
 NOW = "2026-03-10T12:00:00Z"
 CREATED = "2026-03-07T09:00:00Z"
@@ -61,7 +62,7 @@ def run(command, stdin=b"", env=None, **options):
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
         env=environment(env),
-        timeout=300,
+        timeout=PATIENCE_SECONDS,
         check=False,
         **options,
     )

@@ -9,7 +9,9 @@ import time
 import urllib.request
 from pathlib import Path
 
-PATIENCE_SECONDS = 60
+# The pool's threads give way to all others. On a busy machine and with sanitizers, what takes them
+# ten seconds alone can take two minutes.
+PATIENCE_SECONDS = 300
 
 
 class Server:

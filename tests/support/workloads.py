@@ -7,6 +7,7 @@ import grpc
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from kverdict.v1 import service_pb2, service_pb2_grpc
+from support.server import PATIENCE_SECONDS
 
 NOW = "2026-03-11T12:00:00Z"
 
@@ -17,7 +18,7 @@ def decide(server, objects):
     request = ParseDict(sent, service_pb2.DecideObjectsRequest())
     with grpc.insecure_channel(server.address) as channel:
         stub = service_pb2_grpc.DecisionServiceStub(channel)
-        responses = stub.DecideObjects(iter([request]), timeout=60)
+        responses = stub.DecideObjects(iter([request]), timeout=PATIENCE_SECONDS)
         return [MessageToDict(result) for part in responses for result in part.results]
 
 
