@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/base/attributes.h"
 #include "absl/strings/str_cat.h"
 #include "values/text.h"
 
@@ -18,10 +19,28 @@ constexpr std::array<bool, 256> kIsPlain = [] {
 
 }  // namespace
 
-char* JsonWriter::Extend(size_t bytes) {
+// What is rare is not inlined, so that the usual case saves no registers for it.
+ABSL_ATTRIBUTE_NOINLINE void JsonWriter::Grow(size_t bytes) {
   constexpr size_t kSpareBytes = 320;
   // The string doubles its own capacity, and what is not written to takes no memory.
-  if (size_ + bytes > buffer_.size()) buffer_.resize(size_ + bytes + kSpareBytes);
+  buffer_.resize(size_ + bytes + kSpareBytes);
+}
+
+ABSL_ATTRIBUTE_NOINLINE void JsonWriter::BreakLine() {
+  Put('\n');
+  std::fill_n(Extend(closers_.size()), closers_.size(), ' ');
+}
+
+ABSL_ATTRIBUTE_NOINLINE void JsonWriter::PutEscaped(absl::string_view text) {
+  std::string escaped;
+  AppendJsonString(escaped, text);
+  Put(escaped);
+}
+
+char* JsonWriter::Extend(size_t bytes) {
+  if (size_ + bytes > buffer_.size()) [[unlikely]] {
+    Grow(bytes);
+  }
   return buffer_.data() + std::exchange(size_, size_ + bytes);
 }
 
@@ -66,9 +85,7 @@ JsonWriter& JsonWriter::String(absl::string_view text) {
   *out = '"';
   if (plain) return *this;
   size_ -= text.size() + 2;
-  std::string escaped;
-  AppendJsonString(escaped, text);
-  Put(escaped);
+  PutEscaped(text);
   return *this;
 }
 
@@ -100,11 +117,6 @@ void JsonWriter::StartEntry() {
   if (std::exchange(after_key_, false) || closers_.empty()) return;
   if (std::exchange(has_entry_, true)) Put(',');
   if (layout_ == Layout::kIndented) BreakLine();
-}
-
-void JsonWriter::BreakLine() {
-  Put('\n');
-  std::fill_n(Extend(closers_.size()), closers_.size(), ' ');
 }
 
 }  // namespace kverdict

@@ -42,8 +42,10 @@ class JsonWriter {
   void BreakLine();
   void Put(char c);
   void Put(absl::string_view text);
+  void PutEscaped(absl::string_view text);
   // Where to write that many further bytes.
   char* Extend(size_t bytes);
+  void Grow(size_t bytes);
 
   Layout layout_;
   // Most pieces are a few bytes, and cost less to copy into room that is there than to append.

@@ -61,11 +61,23 @@ inline std::string AmountText(Resource resource, Amount amount) {
   return amount ? QuantityText(*amount, ScaleOf(resource)) : std::string();
 }
 
+inline void WriteText(Field field, const std::string& text, v1::ResourceValues& out) {
+  switch (field) {
+    case kCpuRequest:
+      return out.set_cpu_request(text);
+    case kCpuLimit:
+      return out.set_cpu_limit(text);
+    case kMemoryRequest:
+      return out.set_memory_request(text);
+    case kMemoryLimit:
+      return out.set_memory_limit(text);
+  }
+}
+
 inline void WriteValues(const Values& values, v1::ResourceValues& out) {
-  if (values[kCpuRequest]) out.set_cpu_request(AmountText(kCpu, values[kCpuRequest]));
-  if (values[kCpuLimit]) out.set_cpu_limit(AmountText(kCpu, values[kCpuLimit]));
-  if (values[kMemoryRequest]) out.set_memory_request(AmountText(kMemory, values[kMemoryRequest]));
-  if (values[kMemoryLimit]) out.set_memory_limit(AmountText(kMemory, values[kMemoryLimit]));
+  for (const Field field : kFields) {
+    if (values[field]) WriteText(field, AmountText(ResourceOf(field), values[field]), out);
+  }
 }
 
 }  // namespace kverdict::restrictions

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
@@ -36,6 +37,10 @@ inline constexpr size_t kMaxListedPerBound = 8;
 
 // How many objects a response lists beyond the first against each container's value.
 inline constexpr int kMaxFurtherListed = 64;
+
+// For what a request has only a few of, which then take no allocation.
+template <typename T>
+using Few = absl::InlinedVector<T, 4>;
 
 struct Container {
   const v1::WorkloadContainer* facts = nullptr;
@@ -128,8 +133,8 @@ struct Evaluation {
   Settings settings;
   bool automated = false;  // Decided by step 1.
 
-  std::vector<Container> containers;  // In the request's order.
-  std::vector<Container*> containers_by_name;
+  Few<Container> containers;  // In the request's order.
+  Few<Container*> containers_by_name;
   PerResource<Amount> overhead;
   absl::Time last_increase = absl::InfinitePast();
   absl::Time last_decrease = absl::InfinitePast();
@@ -139,7 +144,7 @@ struct Evaluation {
   std::map<absl::string_view, OtherRanges> other_ranges;
   PerResource<std::vector<Range>> container_ranges;
   PerResource<std::vector<Range>> pod_ranges;
-  std::vector<Quota> quotas;
+  Few<Quota> quotas;
   std::vector<OtherQuota> other_quotas;
   // The origins of the objects that do not let a container go without a CPU limit.
   std::vector<absl::string_view> ranges_needing_cpu_limit;

@@ -43,9 +43,26 @@ void WriteContainer(const Container& container, Response& response) {
   v1::ContainerSizing& out = *response.add_containers();
   out.set_name(container.name());
   out.set_injected(container.injected());
-  WriteValues(container.current, *out.mutable_current());
-  WriteValues(container.recommended, *out.mutable_recommended());
-  WriteValues(container.values, *out.mutable_effective());
+  v1::ResourceValues& current_out = *out.mutable_current();
+  v1::ResourceValues& recommended_out = *out.mutable_recommended();
+  v1::ResourceValues& effective_out = *out.mutable_effective();
+  // An effective value is nearly always one of the other two, whose text it then takes.
+  for (const Field field : kFields) {
+    const Amount effective = container.values[field];
+    bool effective_written = !effective;
+    const auto write = [&](Amount amount, v1::ResourceValues& values) {
+      if (!amount) return;
+      const std::string text = AmountText(ResourceOf(field), amount);
+      WriteText(field, text, values);
+      if (amount == effective && !std::exchange(effective_written, true)) {
+        WriteText(field, text, effective_out);
+      }
+    };
+    write(container.current[field], current_out);
+    write(container.recommended[field], recommended_out);
+    if (!effective_written)
+      WriteText(field, AmountText(ResourceOf(field), effective), effective_out);
+  }
 }
 
 void WriteContainers(const Evaluation& run, Response& response) {

@@ -5,7 +5,7 @@
 
 namespace kverdict::restrictions {
 
-NodeSet::NodeSet(std::vector<Size> sizes) {
+NodeSet::NodeSet(absl::Span<Size> sizes) {
   if (sizes.empty()) return;
   Size first = sizes.front();
   smallest_ = first;
@@ -16,7 +16,8 @@ NodeSet::NodeSet(std::vector<Size> sizes) {
     }
   }
   // The node with the most cpu usually exceeds all others, which leaves nothing to sort.
-  std::erase_if(sizes, [&first](const Size& size) { return size[kMemory] <= first[kMemory]; });
+  const auto exceeded = [&first](const Size& size) { return size[kMemory] <= first[kMemory]; };
+  sizes.remove_suffix(std::ranges::remove_if(sizes, exceeded).size());
   std::sort(sizes.begin(), sizes.end(), std::greater<>());
   frontier_.push_back(first);
   for (const Size& size : sizes) {

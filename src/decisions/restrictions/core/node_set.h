@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "absl/container/inlined_vector.h"
+#include "absl/types/span.h"
 #include "decisions/restrictions/core/amounts.h"
 
 namespace kverdict::restrictions {
@@ -14,7 +15,8 @@ class NodeSet {
   using Size = PerResource<int64_t>;
 
   NodeSet() = default;
-  explicit NodeSet(std::vector<Size> sizes);
+  // Overwrites `sizes`.
+  explicit NodeSet(absl::Span<Size> sizes);
 
   bool empty() const { return frontier_.empty(); }
   size_t size() const { return frontier_.size(); }
@@ -25,7 +27,8 @@ class NodeSet {
   Size largest() const { return {frontier_.front()[kCpu], frontier_.back()[kMemory]}; }
 
  private:
-  std::vector<Size> frontier_;  // Those that no other exceeds: by falling cpu and rising memory.
+  // Those that no other exceeds: by falling cpu and rising memory.
+  absl::InlinedVector<Size, 4> frontier_;
   Size smallest_ = {};
 };
 

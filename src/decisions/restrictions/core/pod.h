@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "decisions/restrictions/core/evaluation.h"
 
 // Step 8: what its guards share.
@@ -51,7 +52,7 @@ class QosClass {
 
 // Injected init containers start first.
 template <typename Visit>
-void ForEachInStartOrder(const std::vector<Container>& containers, Visit visit) {
+void ForEachInStartOrder(absl::Span<const Container> containers, Visit visit) {
   for (const bool from_template : {false, true}) {
     for (const Container& container : containers) {
       if (container.in_template() == from_template) visit(container);
@@ -60,7 +61,7 @@ void ForEachInStartOrder(const std::vector<Container>& containers, Visit visit) 
 }
 
 template <typename AmountOf>
-Amount TotalOf(const std::vector<Container>& containers, AmountOf amount_of) {
+Amount TotalOf(absl::Span<const Container> containers, AmountOf amount_of) {
   PodTotal total;
   ForEachInStartOrder(containers, [&](const Container& container) {
     total.Add(container.facts->role(), amount_of(container));

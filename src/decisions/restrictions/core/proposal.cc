@@ -1,7 +1,6 @@
 #include "decisions/restrictions/core/proposal.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "absl/numeric/int128.h"
 #include "decisions/restrictions/core/wording.h"
@@ -40,23 +39,21 @@ Amount StartingValue(const Container& container, Field field, const Values& requ
                      Level(request, container.current[request]), Level(request, requests[request]));
 }
 
-Entry Proposal::EntryFor(Objection objection) const {
+Entry Proposal::EntryFor(const Objection& objection) const {
   const bool keeps = objection.bound == current();
-  objection.reason += FieldOutcome(run, container, field, value, objection.bound);
   return {.rule = objection.rule,
           .effect = keeps ? v1::RESTRICTION_EFFECT_KEEP_CURRENT : v1::RESTRICTION_EFFECT_CLAMP,
           .container = container.name(),
           .resource = ToProto(field),
           .threshold = AmountText(resource(), objection.bound),
           .origin = objection.origin,
-          .message = std::move(objection.reason),
+          .message = FieldMessage(run, objection.reason, container, field, value, objection.bound),
           .remedy = objection.remedy};
 }
 
-void Proposal::YieldTo(Objection objection) {
-  const Amount bound = objection.bound;
-  run.ledger.Add(EntryFor(std::move(objection)));
-  value = bound;
+void Proposal::YieldTo(const Objection& objection) {
+  run.ledger.Add(EntryFor(objection));
+  value = objection.bound;
 }
 
 }  // namespace kverdict::restrictions

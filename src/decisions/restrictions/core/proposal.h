@@ -39,10 +39,10 @@ struct Proposal {
   bool Falls() const { return Below(current()); }
 
   // The entry for an objection to `value`, with the bound as its threshold.
-  Entry EntryFor(Objection objection) const;
+  Entry EntryFor(const Objection& objection) const;
 
   // Lists the objection, and moves `value` to its bound.
-  void YieldTo(Objection objection);
+  void YieldTo(const Objection& objection);
 };
 
 }  // namespace kverdict::restrictions

@@ -21,6 +21,18 @@ std::string PairText(Resource resource, const Values& values) {
                       limit ? " and limit " : " and no limit", Readable(resource, limit));
 }
 
+// One allocation for the whole sentence, whose subject comes in pieces.
+template <typename... Pieces>
+std::string Sentence(const Evaluation& run, absl::string_view reason, absl::string_view wanted,
+                     absl::string_view allowed, const Pieces&... subject) {
+  if (run.automated) {
+    return absl::StrCat(reason, ", so automation will not set ", subject..., " to ", wanted,
+                        "; it allows ", allowed, ".");
+  }
+  return absl::StrCat(reason, ", so the advice for ", subject..., " is ", allowed, " instead of ",
+                      wanted, ".");
+}
+
 }  // namespace
 
 std::string NumberText(double number) {
@@ -51,31 +63,30 @@ absl::string_view OriginOr(absl::string_view origin, absl::string_view unnamed) 
 
 std::string Outcome(const Evaluation& run, absl::string_view subject, absl::string_view wanted,
                     absl::string_view allowed) {
-  if (run.automated) {
-    return absl::StrCat(", so automation will not set ", subject, " to ", wanted, "; it allows ",
-                        allowed, ".");
-  }
-  return absl::StrCat(", so the advice for ", subject, " is ", allowed, " instead of ", wanted,
-                      ".");
+  return Sentence(run, "", wanted, allowed, subject);
 }
 
-std::string FieldOutcome(const Evaluation& run, const Container& container, Field field,
-                         Amount wanted, Amount allowed) {
-  const std::string subject =
-      absl::StrCat("the ", NameOf(field), " of container \"", Echo(container.name()), "\"");
+std::string FieldMessage(const Evaluation& run, absl::string_view reason,
+                         const Container& container, Field field, Amount wanted, Amount allowed) {
+  const absl::string_view name = Echo(container.name());
   if (wanted && allowed) {
-    const std::string wanted_text = ValueText(field, wanted);
-    const std::string allowed_text = ValueText(field, allowed);
-    if (wanted_text != allowed_text) return Outcome(run, subject, wanted_text, allowed_text);
-    const Resource resource = ResourceOf(field);
-    return Outcome(run, subject, AmountText(resource, wanted), AmountText(resource, allowed));
+    std::string wanted_text = ValueText(field, wanted);
+    std::string allowed_text = ValueText(field, allowed);
+    if (wanted_text == allowed_text) {
+      wanted_text = AmountText(ResourceOf(field), wanted);
+      allowed_text = AmountText(ResourceOf(field), allowed);
+    }
+    return Sentence(run, reason, wanted_text, allowed_text, "the ", NameOf(field),
+                    " of container \"", name, "\"");
   }
+  const std::string subject = absl::StrCat("the ", NameOf(field), " of container \"", name, "\"");
   const absl::string_view refusal =
       run.automated ? ", so automation will not " : ", so the advice is not to ";
   if (!wanted) {
-    return absl::StrCat(refusal, "remove ", subject, "; it stays ", ValueText(field, allowed), ".");
+    return absl::StrCat(reason, refusal, "remove ", subject, "; it stays ",
+                        ValueText(field, allowed), ".");
   }
-  return absl::StrCat(refusal, "set ", subject, " to ", ValueText(field, wanted),
+  return absl::StrCat(reason, refusal, "set ", subject, " to ", ValueText(field, wanted),
                       "; it stays unset.");
 }
 

@@ -34,9 +34,9 @@ std::string SourceOf(const Setting<T>& setting) {
 std::string Outcome(const Evaluation& run, absl::string_view subject, absl::string_view wanted,
                     absl::string_view allowed);
 
-// The outcome for one field, either of whose values may be unset.
-std::string FieldOutcome(const Evaluation& run, const Container& container, Field field,
-                         Amount wanted, Amount allowed);
+// `reason` and the outcome for one field, either of whose values may be unset.
+std::string FieldMessage(const Evaluation& run, absl::string_view reason,
+                         const Container& container, Field field, Amount wanted, Amount allowed);
 
 // The outcome for a container, or a pod's totals, that keeps a resource.
 std::string KeptOutcome(const Evaluation& run, absl::string_view owner, Resource resource,

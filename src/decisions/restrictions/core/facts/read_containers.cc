@@ -137,7 +137,7 @@ absl::Status NumberTheTemplate(Evaluation& run) {
 }
 
 absl::Status IndexByName(Evaluation& run) {
-  std::vector<Container*>& index = run.containers_by_name;
+  Few<Container*>& index = run.containers_by_name;
   index.reserve(run.containers.size());
   for (Container& container : run.containers) index.push_back(&container);
   std::sort(index.begin(), index.end(), [](const Container* a, const Container* b) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "decisions/restrictions/core/facts/read.h"
@@ -80,7 +81,7 @@ void KeepTightest(std::vector<Range>& ranges) {
 
 // Keeps, for each field, the quotas with the least room, and some whose use is unknown. A change
 // that another quota refuses is refused by one of them too.
-void KeepTightest(std::vector<Quota>& quotas) {
+void KeepTightest(Few<Quota>& quotas) {
   if (quotas.size() <= kMaxListedPerBound) return;
   const auto looseness = [](const Quota& quota) {
     return std::make_tuple(quota.hard - quota.used.value_or(quota.hard) - quota.claimed,
@@ -90,7 +91,7 @@ void KeepTightest(std::vector<Quota>& quotas) {
                    [&](const Quota& a, const Quota& b) { return looseness(a) < looseness(b); });
   PerField<size_t> known = {};
   PerField<size_t> unknown = {};
-  std::vector<Quota> tightest;
+  Few<Quota> tightest;
   for (const Quota& quota : quotas) {
     if ((quota.used ? known : unknown)[quota.field]++ < kMaxListedPerBound)
       tightest.push_back(quota);
@@ -230,7 +231,16 @@ absl::Status ReadOtherQuota(const v1::OtherQuotaEntry& entry, OtherQuota& quota)
   return absl::OkStatus();
 }
 
-absl::Status ReadNode(const v1::CpuAndMemory& node, std::vector<NodeSet::Size>& nodes) {
+using NodeSizes = absl::InlinedVector<NodeSet::Size, 64>;
+
+absl::Status ReadNode(const v1::CpuAndMemory& node, NodeSizes& nodes) {
+  // Nodes hold most of a request's quantities, so the usual ones are read without a call.
+  const NodeSet::Size usual = {UsualQuantity(node.cpu(), Scale::kMilli),
+                               UsualQuantity(node.memory(), Scale::kOne)};
+  if (usual[kCpu] >= 0 && usual[kMemory] >= 0) [[likely]] {
+    nodes.push_back(usual);
+    return absl::OkStatus();
+  }
   Amount cpu;
   Amount memory;
   KVERDICT_RETURN_IF_ERROR(ReadQuantity("cpu", node.cpu(), Scale::kMilli, cpu));
@@ -274,11 +284,11 @@ absl::Status ReadNamespaceAndNodes(Evaluation& run) {
   KeepFirstByName(run.ranges_needing_cpu_limit);
   KeepFirstByName(run.quotas_needing_cpu_limit);
 
-  std::vector<NodeSet::Size> nodes;
+  NodeSizes nodes;
   nodes.reserve(static_cast<size_t>(request.nodes_size()));
   KVERDICT_RETURN_IF_ERROR(ReadEach("nodes", request.nodes(),
                                     [&nodes](const auto& node) { return ReadNode(node, nodes); }));
-  run.own_nodes = NodeSet(std::move(nodes));
+  run.own_nodes = NodeSet(absl::MakeSpan(nodes));
   return ReadEach("hpa_targets", request.hpa_targets(),
                   [&run](const auto& target) { return ReadHpaTarget(target, run); });
 }

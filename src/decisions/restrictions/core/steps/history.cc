@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <optional>
 #include <tuple>
-#include <vector>
 
 #include "decisions/restrictions/core/steps/steps.h"
 #include "values/sizing/weekly_window.h"
@@ -21,12 +20,12 @@ absl::Time TimeOf(const v1::ResourceChange& change) {
 }
 
 // Changes of one moment are ordered too, so that the caller's order leaves no trace.
-std::vector<const v1::ResourceChange*> InOrder(const Changes& changes) {
+Few<const v1::ResourceChange*> InOrder(const Changes& changes) {
   const auto key = [](const v1::ResourceChange* change) {
     return std::make_tuple(TimeOf(*change), absl::string_view(change->container()),
                            change->resource(), change->direction());
   };
-  std::vector<const v1::ResourceChange*> ordered(changes.pointer_begin(), changes.pointer_end());
+  Few<const v1::ResourceChange*> ordered(changes.pointer_begin(), changes.pointer_end());
   std::sort(ordered.begin(), ordered.end(),
             [&key](const auto* a, const auto* b) { return key(a) < key(b); });
   return ordered;

@@ -36,10 +36,7 @@ class Holds {
  public:
   explicit Holds(const Proposal& proposal) : proposal_(proposal), allowed_(proposal.value) {}
 
-  void Add(Objection objection) {
-    const Amount bound = objection.bound;
-    Add(bound, proposal_.EntryFor(std::move(objection)));
-  }
+  void Add(const Objection& objection) { Add(objection.bound, proposal_.EntryFor(objection)); }
 
   void Add(Amount bound, Entry entry) {
     proposal_.run.ledger.Add(std::move(entry));

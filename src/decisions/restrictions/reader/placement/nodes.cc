@@ -184,7 +184,7 @@ absl::StatusOr<NodeSet> NodeSizes::Find(const Scheduling& scheduling) const {
     if (!node.status.ok()) return node.status;
     sizes.push_back({node.cpu * sign_, node.memory * sign_});
   }
-  return NodeSet(std::move(sizes));
+  return NodeSet(absl::MakeSpan(sizes));
 }
 
 }  // namespace kverdict::kube::restrictions
