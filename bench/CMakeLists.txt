@@ -11,5 +11,10 @@ endfunction()
 kverdict_bench(bare_parse simdjson::simdjson PkgConfig::yaml)
 kverdict_bench(core kverdict::kverdict benchmark::benchmark)
 kverdict_bench(floor kverdict_grpc kverdict_http kverdict_serve)
+kverdict_reuse_headers(bench_core kverdict_common_headers)
+kverdict_reuse_headers(bench_floor kverdict_grpc_headers)
+foreach(name core floor)
+  target_compile_options(bench_${name} PRIVATE -fPIC)  # As those headers were compiled.
+endforeach()
 
 add_custom_target(benchmarks DEPENDS kverdict bench_bare_parse bench_core bench_floor)

@@ -40,6 +40,7 @@ endif()
 add_executable(library_user e2e/library_user/main.cc)
 target_link_libraries(library_user PRIVATE kverdict::kverdict)
 kverdict_compile(library_user)
+target_compile_options(library_user PRIVATE ${test_options})
 
 if(KVERDICT_SANITIZE)
   foreach(fuzzer values_fuzzer files_fuzzer yaml_fuzzer objects_fuzzer krr_fuzzer decisions_fuzzer

@@ -17,6 +17,13 @@ target_compile_options(threads_test PRIVATE -O0 $<$<CXX_COMPILER_ID:Clang>:-Wthr
 if(KVERDICT_SANITIZE_THREADS)
   target_compile_options(threads_test PRIVATE -fsanitize=thread)
   target_link_options(threads_test PRIVATE -fsanitize=thread)
+elseif(NOT KVERDICT_JOIN_SOURCES)
+  target_compile_options(threads_test PRIVATE ${test_options})
+  kverdict_precompile(kverdict_threads_headers
+    HEADERS <functional> <thread> <absl/status/statusor.h> <absl/strings/str_cat.h>
+            <absl/time/time.h> <gtest/gtest.h> <prometheus/registry.h>
+    LIBRARIES absl::status prometheus-cpp::core GTest::gtest OPTIONS ${test_options})
+  kverdict_reuse_headers(threads_test kverdict_threads_headers)
 endif()
 add_test(NAME threads_test COMMAND threads_test)
 # A deadlock shows as a test that never ends.
