@@ -120,6 +120,14 @@ def test_a_sick_machines_health_check_is_listed_once(plugin, flags):
     assert ("check" in outcome.names) == (not flags)
 
 
+@pytest.mark.parametrize("flags", [[], ["--decision", "machine-phase"]])
+def test_a_machine_is_not_called_unwatched_if_health_checks_are_forbidden(plugin, flags):
+    own = [health_check(), machine("a"), node("a", ready="False")]
+    outcome = plugin({"own": own}, *flags, fails={"machinehealthchecks": FORBIDDEN})
+    rules = {finding["rule"] for finding in outcome.result("a")["machinePhase"]["findings"]}
+    assert "cause.unobserved" in rules and "cause.unwatched" not in rules
+
+
 def test_a_drain_lists_only_the_pods_on_its_node_and_under_their_budgets(plugin):
     clusters = {"own": [capi_machine("w", "prod")], "w.conf": shop("n0", "db")}
     finding = drain_finding(plugin(clusters, *given("w.conf")), "w")
