@@ -19,7 +19,7 @@ from .table import MIB, Row, Sample, Target
 
 # ghz sends small requests faster, and calls that arrive together share wake-ups and system calls.
 # So rows can be compared only at one rate, which ghz must reach with every typed request.
-GHZ_RATE = 2000
+GHZ_RATE = 500
 LARGE_DUMP_MACHINES = 1000
 DOCUMENTS_PER_MESSAGE = 100
 IN_OPA = (GATE, MCM, PHASE)
@@ -156,11 +156,12 @@ class ServerRows:
         def kverdict() -> Server:
             return self._setting.kverdict
 
+        paced = Target("per second", "{}× the rate", base_value=lambda: GHZ_RATE, at_least=0.95)
         floor = self._ghz("floor", lambda: self._setting.floor, MCM.rpc)
         yield floor
         for question in DECISIONS:
             row = self._ghz(f"{question.name}/kverdict", kverdict, question.rpc)
-            row.targets.append(_near_floor(floor, question))
+            row.targets += [_near_floor(floor, question), paced]
             yield row
             if question is MCM:
                 peer = self._ghz("mcm/grpc-go", lambda: self._grpc_go, MCM.rpc)
