@@ -10,23 +10,12 @@
 #include "codec/general_reader.h"
 #include "codec/quick_reader.h"
 #include "codec/quick_writer.h"
-#include "google/protobuf/io/coded_stream.h"
-#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/util/json_util.h"
+#include "support/canonical_bytes.h"
 
 namespace kverdict::codec {
 
-// Tells -0 from 0, and takes NaN for itself.
-inline std::string CanonicalBytes(const google::protobuf::Message& message) {
-  std::string bytes;
-  {
-    google::protobuf::io::StringOutputStream sink(&bytes);
-    google::protobuf::io::CodedOutputStream stream(&sink);
-    stream.SetSerializationDeterministic(true);
-    if (!message.SerializeToCodedStream(&stream)) return "";
-  }
-  return bytes;
-}
+using test::CanonicalBytes;
 
 // The quick reader may pass over any text, but what it takes it must read as protobuf does.
 inline std::string ReadingDifference(absl::string_view json,

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "fuzz/require.h"
 #include "kverdict/objects.h"
+#include "support/canonical_bytes.h"
 
 namespace kverdict::fuzz {
 namespace {
@@ -38,7 +39,8 @@ void Check(absl::string_view scans) {
   Require(DecideObjects(request, remote).ok(), "the reduced documents are JSON");
   local.clear_warnings();
   remote.clear_warnings();
-  Require(local.SerializeAsString() == remote.SerializeAsString(), "they give the same results");
+  Require(test::CanonicalBytes(local) == test::CanonicalBytes(remote),
+          "they give the same results");
   for (const v1::DecisionResult& result : local.results()) {
     Require(!result.has_error() || result.error().code() == 3 || result.error().code() == 9,
             result.error().message());

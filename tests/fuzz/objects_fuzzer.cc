@@ -6,6 +6,7 @@
 
 #include "fuzz/require.h"
 #include "kverdict/objects.h"
+#include "support/canonical_bytes.h"
 
 namespace kverdict::fuzz {
 namespace {
@@ -25,8 +26,8 @@ void Check(absl::string_view text) {
   Require(local.results_size() == remote.results_size(), "they hold the same subjects");
   for (int i = 0; i < local.results_size(); ++i) {
     const v1::DecisionResult& result = local.results(i);
-    const std::string bytes = result.SerializeAsString();
-    Require(bytes == remote.results(i).SerializeAsString(), "they give the same results");
+    const std::string bytes = test::CanonicalBytes(result);
+    Require(bytes == test::CanonicalBytes(remote.results(i)), "they give the same results");
     Require(v1::DecisionResult().ParseFromString(bytes), "a result is valid UTF-8");
     Require(result.result_case() != v1::DecisionResult::RESULT_NOT_SET, "a subject has a result");
     Require(!result.has_error() || result.error().code() == 3 || result.error().code() == 9,

@@ -9,6 +9,7 @@
 #include "gtest/gtest.h"
 #include "kverdict/remediation.h"
 #include "remediation/invariants.h"
+#include "support/canonical_bytes.h"
 #include "support/proto.h"
 #include "values/time.h"
 
@@ -157,11 +158,11 @@ TEST(RemediationProperties, TheOrderOfMachinesAndChecksChangesNothing) {
   Generator generator(false);
   for (int round = 0; round < kRounds; ++round) {
     Request request = generator.Next();
-    const std::string before = Decide(request).SerializeAsString();
+    const std::string before = test::CanonicalBytes(Decide(request));
     generator.Shuffle(*request.mutable_machines());
     generator.Shuffle(*request.mutable_policy()->mutable_node_checks());
     generator.Shuffle(*request.mutable_policy()->mutable_machine_checks());
-    ASSERT_TRUE(Decide(request).SerializeAsString() == before) << test::ToText(request);
+    ASSERT_TRUE(test::CanonicalBytes(Decide(request)) == before) << test::ToText(request);
   }
 }
 

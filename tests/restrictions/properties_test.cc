@@ -14,6 +14,7 @@
 #include "kverdict/restrictions.h"
 #include "restrictions/generator.h"
 #include "restrictions/invariants.h"
+#include "support/canonical_bytes.h"
 #include "support/proto.h"
 
 namespace kverdict::restrictions {
@@ -203,7 +204,7 @@ TEST(RestrictionProperties, TheOrderOfObjectsIsIrrelevant) {
     shuffle(request.mutable_nodes());
     shuffle(request.mutable_hpa_targets());
     shuffle(request.mutable_changes());
-    EXPECT_EQ(Explain(request).SerializeAsString(), response.SerializeAsString());
+    EXPECT_EQ(test::CanonicalBytes(Explain(request)), test::CanonicalBytes(response));
   });
 }
 
