@@ -15,6 +15,7 @@
 #include "cli/names.h"
 #include "grammar/arguments.h"
 #include "grammar/help.h"
+#include "objects/undeclared_reads.h"
 #include "report/formats.h"
 #include "serve/flags.h"
 #include "serve/serve.h"
@@ -345,7 +346,13 @@ int Run(int argc, char** argv) {
 int main(int argc, char** argv) {
   namespace cli = kverdict::cli;
   try {
+    // Commands read objects themselves too, to suppose an outage or to find a workload cluster.
+    const kverdict::kube::UndeclaredReads undeclared;
     const int status = cli::Run(argc, argv);
+    if (!undeclared.status().ok()) {
+      kverdict::PrintError(undeclared.status().message());
+      return kverdict::kExitFailed;
+    }
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     std::fputs("kverdict: the result could not be written\n", stderr);
   } catch (const std::bad_alloc&) {

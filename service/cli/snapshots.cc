@@ -14,8 +14,11 @@
 namespace kverdict::cli {
 namespace {
 
-// Sizing reads the cluster's own Pods, which only the dump has.
-bool IsAboutMachines(v1::Decision decision) { return decision != v1::DECISION_RESTRICTIONS; }
+bool IsAboutMachines(v1::Decision decision) {
+  return absl::c_any_of(decisions::All(), [decision](const decisions::Descriptor* each) {
+    return each->traits().decision == decision && each->traits().is_about_machines;
+  });
+}
 
 void KeepToMachines(v1::DecideObjectsRequest& request) {
   const v1::DecideObjectsRequest asked = request;

@@ -150,7 +150,7 @@ NodeOfMachine Scene::NodeOf(const Object& machine) {
   auto& directory = lookups_->directory;
   if (!directory) directory.emplace(index().All(kNode));
   const ClusterId cluster = ClusterIdOf(machine);
-  const remediation::Dialect& dialect = kube::remediation::DialectOf(machine.group).traits().rules;
+  const remediation::Dialect& dialect = DialectOfGroup(machine.group);
   const ClusterNodes& nodes = lookups_->nodes
                                   .try_emplace(cluster, *directory, dialect, std::get<2>(cluster),
                                                std::get<1>(cluster), lookups_->by_cluster[cluster])
@@ -162,7 +162,7 @@ NodeOfMachine Scene::NodeOf(const Object& machine) {
   }
   const absl::string_view reason = ConditionOf(machine, "NodeHealthy").reason;
   const bool gone = reason == "NodeDeleted" || reason == "NodeNotFound" ||
-                    (dump_.nodes_complete && !nodes.empty() && !directory->has_anonymous_node());
+                    (dump_.nodes_complete && nodes.CanBeComplete());
   return {gone ? State::kGone : State::kUnobserved, name};
 }
 
@@ -171,7 +171,7 @@ const Object* Scene::ClusterOf(const Object& machine) const {
 }
 
 v1::Command WorkloadCommand(const Object& machine, std::string line) {
-  if (machine.group == kOpenShiftMachine.group) return MakeCommand(std::move(line));
+  if (!DialectOfGroup(machine.group).has_clusters) return MakeCommand(std::move(line));
   return MakeCommand(std::move(line), v1::TARGET_CLUSTER_WORKLOAD, ClusterNameOf(machine));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -15,6 +16,7 @@
 #include "objects/object.h"
 #include "objects/reader.h"
 #include "values/finding.h"
+#include "values/health_check/dialect.h"
 
 namespace kverdict::causes {
 
@@ -22,13 +24,22 @@ inline constexpr kube::Kind kClusterApiMachine = {"cluster.x-k8s.io", "Machine",
 inline constexpr kube::Kind kOpenShiftMachine = {"machine.openshift.io", "Machine", "machines"};
 inline constexpr kube::Kind kCluster = {"cluster.x-k8s.io", "Cluster", "clusters"};
 using kube::kNode;
+using remediation::DialectOfGroup;
+
+inline constexpr std::array kMachineKinds = {&kClusterApiMachine, &kOpenShiftMachine};
+static_assert(kMachineKinds.size() == remediation::kDialects.size(), "each dialect needs a kind");
+
+inline const kube::Kind& MachineKindOf(const remediation::Dialect& dialect) {
+  return *kMachineKinds.at(dialect.id - 1);
+}
 
 // A Machine of Cluster API or OpenShift whose phase could be derived.
 struct Machine {
   const kube::Object* object = nullptr;
   v1::DeriveMachinePhaseResponse* answer = nullptr;  // Only its findings may be changed.
 
-  bool openshift() const { return object->group == kOpenShiftMachine.group; }
+  const remediation::Dialect& dialect() const { return DialectOfGroup(object->group); }
+  const remediation::MachineBehaviours& behaviours() const { return dialect().machines; }
   Findings& findings() const { return *answer->mutable_findings(); }
 
   // The first finding whose rule starts with `prefix`, such as "owner.". Null if there is none.

@@ -30,6 +30,9 @@ struct Traits {
   // Takes out of an answer whatever a caller would act on. For answers from a server that did not
   // know of the doubt; the reader weighs those that it sees. An error replaces the answer.
   absl::Status (*withhold)(const Doubt& doubt, v1::DecisionResult& result);
+  // Its subjects are machines or what owns and watches them, so in a management cluster it is made
+  // with each workload cluster's Nodes. Otherwise it reads the cluster's own objects.
+  bool is_about_machines = false;
   bool on_request = false;   // It is made only when it is asked for by name.
   bool shows_kinds = false;  // Its subjects are of many kinds, so a row names the kind too.
 };

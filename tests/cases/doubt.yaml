@@ -67,7 +67,8 @@
   why: A misspelt limit would read as 100%, so the machine is not marked.
   now: 2026-03-10T12:00:00Z
   objects:
-    - apiVersion: cluster.x-k8s.io/v1beta2
+    - &cluster
+      apiVersion: cluster.x-k8s.io/v1beta2
       kind: Cluster
       metadata: {name: c}
       status: {conditions: [{type: InfrastructureReady, status: "True"}, {type: ControlPlaneInitialized, status: "True"}]}
@@ -85,3 +86,57 @@
         advisory: true
         machines: [{name: m, action: REMEDIATION_ACTION_NONE}]
         findings: [{rule: input.in-doubt, message: {$contains: triggerIf.unhealthyAtMost}}]
+
+- name: doubt-namesake-node
+  why: A Node that only its name ties to the Machine may be the management cluster's, so nothing is marked.
+  now: 2026-03-10T12:00:00Z
+  objects:
+    - *cluster
+    - &check
+      apiVersion: cluster.x-k8s.io/v1beta2
+      kind: MachineHealthCheck
+      metadata: {name: h}
+      spec:
+        clusterName: c
+        selector: {matchLabels: {pool: w}}
+        checks: {unhealthyNodeConditions: [{type: Ready, status: "False", timeoutSeconds: 300}]}
+    - &machine
+      apiVersion: cluster.x-k8s.io/v1beta2
+      kind: Machine
+      metadata: {name: m, creationTimestamp: 2026-03-01T00:00:00Z, labels: {pool: w, cluster.x-k8s.io/cluster-name: c}}
+      spec: {clusterName: c, providerID: "example:///m"}
+      status: {nodeRef: {name: worker}}
+    - &namesake
+      apiVersion: v1
+      kind: Node
+      metadata: {name: worker}
+      status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2026-03-02T00:00:00Z}]}
+  expect:
+    - subject: {name: h}
+      remediation:
+        advisory: true
+        machines: [{name: m, action: REMEDIATION_ACTION_NONE}]
+        findings: [{rule: input.in-doubt, message: {$contains: "may be another cluster's"}}]
+
+- name: doubt-namesake-node-with-the-provider-id
+  why: The provider ID shows that Node to be the Machine's.
+  now: 2026-03-10T12:00:00Z
+  objects: [*cluster, *check, *machine, {<<: *namesake, spec: {providerID: "example:///m"}}]
+  expect:
+    - subject: {name: h}
+      remediation: {advisory: false, machines: [{name: m, action: REMEDIATION_ACTION_MARK_FOR_OWNER}]}
+
+- name: doubt-namesake-node-completes-nothing
+  why: A namesake does not show that these are the cluster's Nodes, so an absent one is not taken as deleted.
+  now: 2026-03-10T12:00:00Z
+  args: [--nodes-complete]
+  objects:
+    - *cluster
+    - *check
+    - *machine
+    - *namesake
+    - <<: *machine
+      metadata: {name: other, creationTimestamp: 2026-03-01T00:00:00Z, labels: {pool: w, cluster.x-k8s.io/cluster-name: c}}
+      spec: {clusterName: c, providerID: "example:///other"}
+      status: {nodeRef: {name: absent}}
+  expect: [{subject: {name: h}, error: {code: 9, message: {$contains: surely this cluster's}}}]

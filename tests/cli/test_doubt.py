@@ -203,6 +203,13 @@ def test_a_machine_is_not_called_unwatched_while_health_checks_may_be_missing(ki
     assert {each["rule"] for each in findings} & {"cause.unobserved", "cause.unwatched"} == {rule}
 
 
+@pytest.mark.parametrize(("listed", "action"), [(4, "DELETE_MACHINE"), (2, "NONE")])
+def test_a_machine_is_not_taken_as_unjoined_while_nodes_may_be_missing(listed, action):
+    nodes = [host(f"m{i}") for i in range(4)]
+    outcome = explain([health_check(), machine("new", joined=False), page(nodes, 0, listed)])
+    assert outcome.actions("check") == {"new": action}
+
+
 def test_all_pages_together_are_complete():
     check, machines, nodes = pool(1)
     pages = [page(machines, 2, 3), page(machines, 0, 2), page(machines, 3, 4)]

@@ -13,16 +13,16 @@ namespace kverdict::cli {
 namespace {
 
 // One of the two dumps, decided at its own time.
-class Dump {
+class Side {
  public:
-  Dump(ExplainOptions options, const std::string& path)
+  Side(ExplainOptions options, const std::string& path)
       : options_(std::move(options)), inquiry_(options_, nullptr) {
     options_.files = {path};
     options_.all_subjects = true;
     inquiry_.PreferOwnTime();
   }
-  Dump(const Dump&) = delete;
-  Dump& operator=(const Dump&) = delete;
+  Side(const Side&) = delete;
+  Side& operator=(const Side&) = delete;
 
   absl::Status Decide() {
     KVERDICT_RETURN_IF_ERROR(inquiry_.CheckFlags());
@@ -46,7 +46,7 @@ class Dump {
   v1::DecideObjectsResponse response_;
 };
 
-void AddRemarks(absl::string_view label, const Dump& dump, report::Comparison& comparison,
+void AddRemarks(absl::string_view label, const Side& dump, report::Comparison& comparison,
                 v1::DecideObjectsResponse& remarks) {
   if (dump.response().results().empty()) {
     comparison.caveats.push_back(absl::StrCat(label, " has no subject."));
@@ -64,8 +64,8 @@ int Diff(const ExplainOptions& options, const DiffOptions& paths) {
   if (paths.old_path == "-" && paths.new_path == "-") {
     return Fail(absl::InvalidArgumentError("only one of OLD and NEW can be standard input"));
   }
-  Dump before(options, paths.old_path);
-  Dump after(options, paths.new_path);
+  Side before(options, paths.old_path);
+  Side after(options, paths.new_path);
   absl::Status status = before.Decide();
   if (status.ok()) status = after.Decide();
   if (!status.ok()) return Fail(status);

@@ -60,7 +60,7 @@ class Patches {
   }
 
   void FailMachine(const Object& machine) {
-    if (machine.group != causes::kClusterApiMachine.group) return;
+    if (!causes::DialectOfGroup(machine.group).machines.mirrors_node_conditions) return;
     const Json& status = machine.json["status"];
     Begin(machine).Key("status").BeginObject();
     Silence(status, kMachineConditions);
@@ -151,9 +151,8 @@ absl::string_view ZoneOfNode(const Object& node) {
 }
 
 absl::string_view ZoneOfMachine(const Object& machine) {
-  if (machine.group == causes::kOpenShiftMachine.group) {
-    return TextOf(machine.json["metadata"]["labels"]["machine.openshift.io/zone"]);
-  }
+  const absl::string_view label = causes::DialectOfGroup(machine.group).machines.zone_label;
+  if (!label.empty()) return TextOf(machine.json["metadata"]["labels"][label]);
   const absl::string_view zone = TextOf(machine.json["status"]["failureDomain"]);
   return zone.empty() ? TextOf(machine.json["spec"]["failureDomain"]) : zone;
 }
@@ -218,8 +217,8 @@ std::string PatchesFor(const Outage& outage, absl::Time time, const ObjectSet& o
     place(*node, ZoneOfNode(*node));
   }
   std::vector<std::pair<const Object*, const Object*>> machines;
-  for (const kube::Kind& kind : {causes::kClusterApiMachine, causes::kOpenShiftMachine}) {
-    for (const Object* machine : index.All(kind)) {
+  for (const kube::Kind* kind : causes::kMachineKinds) {
+    for (const Object* machine : index.All(*kind)) {
       const Object* node = NodeOf(*machine, index);
       const absl::string_view zone = ZoneOfMachine(*machine);
       if (absl::c_linear_search(outage.zones, zone)) {

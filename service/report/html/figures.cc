@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "report/documents/wording.h"
+#include "values/health_check/dialect.h"
 #include "values/quantity.h"
 #include "values/sizing/totals.h"
 
@@ -49,18 +50,20 @@ void AddGate(const v1::EvaluateRemediationResponse& answer, Element subject) {
 struct DeletionStep {
   v1::WaitingFor waiting_for;
   const char* name;
-  bool in_openshift;
+  bool remediation::MachineBehaviours::* only_with = nullptr;
 };
 
 constexpr std::array<DeletionStep, 8> kDeletion = {{
-    {v1::WAITING_FOR_PRE_DRAIN_HOOK, "Pre-drain hooks", true},
-    {v1::WAITING_FOR_DRAIN, "Drain", true},
-    {v1::WAITING_FOR_VOLUME_DETACH, "Detach volumes", false},
-    {v1::WAITING_FOR_PRE_TERMINATE_HOOK, "Pre-terminate hooks", true},
-    {v1::WAITING_FOR_INSTANCE_REMOVAL, "Remove instance", true},
-    {v1::WAITING_FOR_BOOTSTRAP_REMOVAL, "Remove bootstrap", false},
-    {v1::WAITING_FOR_NODE_REMOVAL, "Remove Node", true},
-    {v1::WAITING_FOR_FINALIZERS, "Finalizers", true},
+    {v1::WAITING_FOR_PRE_DRAIN_HOOK, "Pre-drain hooks"},
+    {v1::WAITING_FOR_DRAIN, "Drain"},
+    {v1::WAITING_FOR_VOLUME_DETACH, "Detach volumes",
+     &remediation::MachineBehaviours::waits_for_volumes},
+    {v1::WAITING_FOR_PRE_TERMINATE_HOOK, "Pre-terminate hooks"},
+    {v1::WAITING_FOR_INSTANCE_REMOVAL, "Remove instance"},
+    {v1::WAITING_FOR_BOOTSTRAP_REMOVAL, "Remove bootstrap",
+     &remediation::MachineBehaviours::has_provider_objects},
+    {v1::WAITING_FOR_NODE_REMOVAL, "Remove Node"},
+    {v1::WAITING_FOR_FINALIZERS, "Finalizers"},
 }};
 
 // Only the present step is marked: an answer does not say which of the others were gone through.
@@ -68,7 +71,8 @@ void AddLifecycle(const Row& row, Element subject) {
   const v1::DeriveMachinePhaseResponse& answer = row.result->machine_phase();
   if (row.result->subject().kind() != "Machine" || answer.phase_name().empty()) return;
   if (answer.phase() == v1::MACHINE_PHASE_RUNNING && IsUnremarkable(row)) return;
-  const bool openshift = absl::StrContains(row.result->subject().api_version(), "openshift");
+  const auto& behaviours =
+      remediation::DialectOfGroup(row.result->subject().api_version()).machines;
   const Element lifecycle = subject.Add("lifecycle");
   const bool deleting =
       answer.phase() == v1::MACHINE_PHASE_DELETING &&
@@ -76,7 +80,7 @@ void AddLifecycle(const Row& row, Element subject) {
   if (deleting) {
     for (const DeletionStep& step : kDeletion) {
       const bool current = step.waiting_for == answer.waiting_for();
-      if (openshift && !step.in_openshift && !current) continue;
+      if (step.only_with != nullptr && !(behaviours.*step.only_with) && !current) continue;
       lifecycle.Add("step", step.name).Set("current", current ? "step" : "");
     }
     return;
@@ -84,7 +88,7 @@ void AddLifecycle(const Row& row, Element subject) {
   bool placed = false;
   for (const absl::string_view phase : {"Pending", "Provisioning", "Provisioned", "Running"}) {
     const bool current = phase == answer.phase_name();
-    if (openshift && phase == "Pending" && !current) continue;
+    if (!behaviours.starts_pending && phase == "Pending" && !current) continue;
     lifecycle.Add("step", phase).Set("current", current ? "step" : "");
     placed = placed || current;
   }

@@ -170,8 +170,7 @@ void Teller::TellGaps(const std::vector<Gap>& gaps) {
   std::vector<kube::Kind> own;
   std::vector<kube::Kind> of_workload;
   for (const Gap& gap : gaps) {
-    const bool beside_machine =
-        gap.kind->group == kClusterApiMachine.group || gap.kind == &kOpenShiftMachine;
+    const bool beside_machine = gap.kind->group == DialectOfGroup(gap.kind->group).group;
     (beside_machine ? own : of_workload).push_back(*gap.kind);
   }
   const auto clause = [](std::string* out, const Gap& gap) { out->append(gap.clause); };

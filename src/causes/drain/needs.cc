@@ -13,8 +13,7 @@ namespace {
 
 const kube::Object* FindMachine(const kube::Index& index, const v1::Subject& beside,
                                 absl::string_view name) {
-  const bool openshift = absl::StartsWith(beside.api_version(), kOpenShiftMachine.group);
-  return index.Find(openshift ? kOpenShiftMachine : kClusterApiMachine, beside.namespace_(), name);
+  return index.Find(MachineKindOf(DialectOfGroup(beside.api_version())), beside.namespace_(), name);
 }
 
 }  // namespace
@@ -55,11 +54,12 @@ std::vector<DrainNeed> DrainNeeds(const kube::Index& index,
     const std::optional<drain::Step> step =
         drain::StepOf(*machine, result.machine_phase(), to_be_deleted.contains(machine));
     if (!step || node.empty()) continue;
-    const bool openshift = machine->group == kOpenShiftMachine.group;
-    needs.push_back({.machine = machine,
-                     .cluster_name = openshift ? "" : TextOf(machine->json["spec"]["clusterName"]),
-                     .node = node,
-                     .volumes = *step == drain::Step::kDetach});
+    const bool has_clusters = DialectOfGroup(machine->group).has_clusters;
+    needs.push_back(
+        {.machine = machine,
+         .cluster_name = has_clusters ? TextOf(machine->json["spec"]["clusterName"]) : "",
+         .node = node,
+         .volumes = *step == drain::Step::kDetach});
   }
   return needs;
 }

@@ -31,7 +31,6 @@ constexpr StepFields kDetachFields = {
     "machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach",
     "nodeVolumeDetachTimeoutSeconds", "nodeVolumeDetachTimeout",
     "waitForNodeVolumeDetachStartTime"};
-constexpr absl::string_view kOpenShiftExclusion = "machine.openshift.io/exclude-node-draining";
 
 Timeout ReadTimeout(kube::Reading& reading, const StepFields& fields) {
   const Field root = reading.root();
@@ -161,17 +160,17 @@ Facts Reader::Read(const Machine& machine, Step step) {
 void Reader::ReadMachine(const Machine& machine, Facts& facts) const {
   const StepFields& fields = facts.step == Step::kDrain ? kDrainFields : kDetachFields;
   kube::Reading reading(*machine.object);
-  const absl::string_view key =
-      machine.openshift() ? kOpenShiftExclusion : fields.excluding_annotation;
+  const absl::string_view own_key = machine.behaviours().drain_exclusion;
+  const absl::string_view key = own_key.empty() ? fields.excluding_annotation : own_key;
   if (reading.root()["metadata"]["annotations"][key].present()) facts.excluding_annotation = key;
-  if (!machine.openshift()) {
-    facts.timeout = ReadTimeout(reading, fields);
+  if (machine.behaviours().has_deletion_timeouts) facts.timeout = ReadTimeout(reading, fields);
+  if (machine.dialect().has_clusters) {
     if (const Object* cluster = scene_.ClusterOf(*machine.object)) {
       facts.going_cluster =
           IsBeingDeleted(cluster) ? cluster : GoingControlPlane(scene_.index(), *cluster);
     }
   }
-  const kube::Kind& kind = machine.openshift() ? kOpenShiftMachine : kClusterApiMachine;
+  const kube::Kind& kind = MachineKindOf(machine.dialect());
   if (std::optional<Gap> gap = Unreliable(doubts_, kind, reading)) facts.gaps.push_back(*gap);
 }
 
@@ -187,7 +186,7 @@ void Reader::ReadNode(const Machine& machine, Facts& facts) {
   const Field root = reading.root();
   facts.node_unreachable =
       root["status"]["conditions"].ItemWith("type", "Ready")["status"].String() == "Unknown";
-  if (machine.openshift() && IsControlPlaneNode(*node.object) &&
+  if (machine.behaviours().drains_one_control_plane_node && IsControlPlaneNode(*node.object) &&
       !root["spec"]["unschedulable"].Bool() && reading.ok()) {
     facts.cordoned_peer = cordoned_control_plane_node_;
     if (std::optional<Gap> gap = MayLack(doubts_, kNode)) facts.gaps.push_back(*gap);
@@ -196,7 +195,8 @@ void Reader::ReadNode(const Machine& machine, Facts& facts) {
 }
 
 void Reader::ReadPods(const Machine& machine, Facts& facts) {
-  if (machine.openshift()) return workload_.ReadPods(nullptr, facts);
+  const remediation::MachineBehaviours& behaviours = machine.behaviours();
+  if (!behaviours.has_drain_rules) return workload_.ReadPods(behaviours, nullptr, facts);
   const Object& object = *machine.object;
   if (std::optional<Gap> gap = MayLack(doubts_, kDrainRule, object.namespace_name)) {
     facts.pod_gaps.push_back(*gap);
@@ -205,7 +205,7 @@ void Reader::ReadPods(const Machine& machine, Facts& facts) {
   const Labelled cluster = {&kCluster, TextOf(object.json["spec"]["clusterName"]),
                             scene_.ClusterOf(object)};
   const MachineRules rules(RulesIn(object.namespace_name), own, cluster);
-  workload_.ReadPods(&rules, facts);
+  workload_.ReadPods(behaviours, &rules, facts);
 }
 
 }  // namespace kverdict::causes::drain

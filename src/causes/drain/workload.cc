@@ -100,7 +100,8 @@ kube::Objects Workload::UnhealthyUnder(const Budget& budget) {
   return BudgetsIn(NamespaceOf(*budget.object)).UnhealthyUnder(budget);
 }
 
-void Workload::ReadPods(const MachineRules* rules, Facts& facts) {
+void Workload::ReadPods(const remediation::MachineBehaviours& behaviours, const MachineRules* rules,
+                        Facts& facts) {
   if (pods_gap_) facts.pod_gaps.push_back(*pods_gap_);
   const auto found = pods_by_node_.find(facts.node_name);
   facts.has_pods = found != pods_by_node_.end();
@@ -112,7 +113,7 @@ void Workload::ReadPods(const MachineRules* rules, Facts& facts) {
       continue;
     }
     kube::Reading reading(*object);
-    Pod pod = ReadPod(reading, rules);
+    Pod pod = ReadPod(reading, behaviours, rules);
     if (std::optional<Gap> gap = Unreliable(doubts_, kPod, reading)) {
       facts.pod_gaps.push_back(*std::move(gap));
     } else {
@@ -123,7 +124,8 @@ void Workload::ReadPods(const MachineRules* rules, Facts& facts) {
                    [](const Pod& a, const Pod& b) { return a.name < b.name; });
 }
 
-Pod Workload::ReadPod(kube::Reading& reading, const MachineRules* rules) {
+Pod Workload::ReadPod(kube::Reading& reading, const remediation::MachineBehaviours& behaviours,
+                      const MachineRules* rules) {
   const Object& object = reading.object();
   const Field root = reading.root();
   const Field metadata = root["metadata"];
@@ -141,7 +143,7 @@ Pod Workload::ReadPod(kube::Reading& reading, const MachineRules* rules) {
     const absl::string_view claim = volume["persistentVolumeClaim"]["claimName"].String();
     if (!claim.empty()) pod.claims.push_back(claim);
   }
-  ReadController(metadata["ownerReferences"], rules == nullptr, pod);
+  ReadController(metadata["ownerReferences"], behaviours.checks_daemon_set_version, pod);
 
   const Object* its_namespace = index_.Find(kNamespace, "", NamespaceOf(object));
   const absl::string_view drain_label = metadata["labels"]["cluster.x-k8s.io/drain"].String();
@@ -156,11 +158,11 @@ Pod Workload::ReadPod(kube::Reading& reading, const MachineRules* rules) {
   return pod;
 }
 
-void Workload::ReadController(const Field& owners, bool openshift, Pod& pod) const {
+void Workload::ReadController(const Field& owners, bool checks_version, Pod& pod) const {
   for (const Field& owner : owners.Items()) {
     if (!owner["controller"].Bool()) continue;
     if (owner["kind"].String() != kDaemonSet.name) return;
-    if (openshift && owner["apiVersion"].String() != "apps/v1") return;
+    if (checks_version && owner["apiVersion"].String() != "apps/v1") return;
     const absl::string_view name = owner["name"].String();
     const absl::string_view namespace_name = NamespaceOf(*pod.object);
     const bool found = index_.Find(kDaemonSet, namespace_name, name) != nullptr;

@@ -12,6 +12,7 @@
 #include "causes/drain/facts.h"
 #include "objects/doubt/doubts.h"
 #include "objects/index.h"
+#include "values/health_check/dialect.h"
 
 namespace kverdict::causes::drain {
 
@@ -23,7 +24,8 @@ class Workload {
   bool HasPodsOn(absl::string_view node) const { return pods_by_node_.contains(node); }
 
   // Both fill in their part of `facts`, whose Node is known. OpenShift has no `rules`.
-  void ReadPods(const MachineRules* rules, Facts& facts);
+  void ReadPods(const remediation::MachineBehaviours& behaviours, const MachineRules* rules,
+                Facts& facts);
   void ReadVolumes(Facts& facts);
 
   kube::Objects UnhealthyUnder(const Budget& budget);
@@ -34,8 +36,9 @@ class Workload {
   // A Gap if the Node of one of the objects is not known.
   std::optional<Gap> Arrange(const kube::Kind& kind, ByNode& by_node) const;
   Budgets& BudgetsIn(absl::string_view namespace_name);
-  Pod ReadPod(kube::Reading& reading, const MachineRules* rules);
-  void ReadController(const kube::Field& owners, bool openshift, Pod& pod) const;
+  Pod ReadPod(kube::Reading& reading, const remediation::MachineBehaviours& behaviours,
+              const MachineRules* rules);
+  void ReadController(const kube::Field& owners, bool checks_version, Pod& pod) const;
   void ReadRefusals(const kube::Object* its_namespace, Pod& pod);
 
   const kube::Index& index_;

@@ -46,7 +46,7 @@ const Object* Certificates::PendingRequestOf(const Object& machine) {
 }
 
 void Certificates::Explain(const Machine& machine) {
-  if (!machine.openshift()) return;
+  if (!machine.behaviours().approves_certificates) return;
   const Object* request = machine.answer->waiting_for() == v1::WAITING_FOR_CSR_APPROVAL
                               ? PendingRequestOf(*machine.object)
                               : nullptr;

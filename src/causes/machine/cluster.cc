@@ -25,7 +25,7 @@ bool IsControlPlane(const Object& machine) {
 
 ClusterWaits::ClusterWaits(const Scene& scene) : scene_(scene) {
   for (const Machine& machine : scene.machines()) {
-    if (machine.openshift() || !IsControlPlane(*machine.object)) continue;
+    if (!machine.dialect().has_clusters || !IsControlPlane(*machine.object)) continue;
     first_control_plane_.try_emplace(scene.ClusterOf(*machine.object), machine.object);
   }
 }

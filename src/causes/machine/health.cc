@@ -54,7 +54,8 @@ void ReportVerdict(const Machine& machine, const Watch& watch) {
                                                  watch.verdict->message(), Consequence(watch)));
   kube::Relate(finding, check);
   if (watch.answer->allowed()) {
-    const bool ownerless = machine.openshift() && !watch.answer->advisory() &&
+    const bool ownerless = machine.dialect().repair == v1::REMEDIATION_ACTION_DELETE_MACHINE &&
+                           !watch.answer->advisory() &&
                            watch.verdict->action() == v1::REMEDIATION_ACTION_NONE &&
                            ControllerOf(*machine.object).type() == Json::Type::kNull;
     if (!ownerless) return;
@@ -160,7 +161,7 @@ void QuoteExternalRemediation(const Scene& scene, const Machine& machine, const 
     break;
   }
   constexpr absl::string_view kAnnotation = "host.metal3.io/external-remediation";
-  if (message.empty() && machine.openshift() &&
+  if (message.empty() && machine.dialect().repairs_by_annotation &&
       machine.object->json["metadata"]["annotations"].Find(kAnnotation) != nullptr) {
     message = absl::StrCat("The annotation ", kAnnotation, " asks for a reboot of its host.");
   }

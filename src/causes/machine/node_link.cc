@@ -62,10 +62,7 @@ Obstacle ObstacleBetween(const Machine& machine, const Object& node) {
   const absl::string_view given = ProviderIdOf(node);
   if (machine.answer->waiting_for() == v1::WAITING_FOR_NODE_LINK ||
       (given == wanted && !given.empty())) {
-    return {"the controller has not linked the two",
-            machine.openshift()
-                ? "Read the log of the container nodelink-controller in machine-api-controllers."
-                : "Check that Cluster API's controller runs, and reaches the workload cluster."};
+    return {"the controller has not linked the two", std::string(machine.behaviours().link_remedy)};
   }
   if (given.empty() && IsUninitialized(node)) {
     return {absl::StrCat("it has no provider ID, and still has the taint ", kUninitialized),
@@ -93,11 +90,11 @@ void NodeLinks::IndexUnclaimedNodes() {
   // Those of other namespaces too, which the scene does not explain.
   absl::flat_hash_set<std::pair<absl::string_view, absl::string_view>> claimed;
   absl::flat_hash_set<absl::string_view> claimed_names;
-  for (const kube::Kind& kind : {kClusterApiMachine, kOpenShiftMachine}) {
-    for (const Object* machine : scene_.index().All(kind)) {
+  for (const remediation::Dialect* dialect : remediation::kDialects) {
+    for (const Object* machine : scene_.index().All(MachineKindOf(*dialect))) {
       const absl::string_view name = NodeNameOf(*machine);
       claimed.emplace(name, ProviderIdOf(*machine));
-      if (kind.group == kOpenShiftMachine.group) claimed_names.insert(name);
+      if (!dialect->has_clusters) claimed_names.insert(name);
     }
   }
   for (const Object* node : scene_.index().All(kNode)) {

@@ -96,7 +96,7 @@ void QuoteProviders(const Scene& scene, const Machine& machine) {
 }
 
 // A provider leaves an old failure in place, so it counts only while the Machine waits for it.
-void QuoteOpenShiftProvider(const Scene& scene, const Machine& machine) {
+void QuoteProviderStatus(const Scene& scene, const Machine& machine) {
   const v1::WaitingFor step = machine.answer->waiting_for();
   const Json& status = machine.object->json["status"]["providerStatus"];
   const auto add = [&](absl::string_view report) -> v1::Finding& {
@@ -187,10 +187,10 @@ const Object* FindProviderObject(const Scene& scene, const kube::Kind& kind, con
 void QuoteControllers(const Scene& scene, const Machine& machine) {
   if (machine.answer->waiting_for() == v1::WAITING_FOR_UNPAUSE) return;
   if (machine.answer->phase() == v1::MACHINE_PHASE_DELETING) QuoteDeletion(scene, machine);
-  if (machine.openshift()) {
-    QuoteOpenShiftProvider(scene, machine);
-  } else {
+  if (machine.behaviours().has_provider_objects) {
     QuoteProviders(scene, machine);
+  } else {
+    QuoteProviderStatus(scene, machine);
   }
 }
 

@@ -18,7 +18,8 @@ void Explain(Scene& scene) {
   std::optional<Owners> owners;  // Most dumps have no marked Machine.
   for (const Machine& machine : scene.machines()) {
     const kube::Object& object = *machine.object;
-    if (machine.openshift() || IsDeleting(object)) continue;
+    if (machine.dialect().repair != v1::REMEDIATION_ACTION_MARK_FOR_OWNER || IsDeleting(object))
+      continue;
     if (!CarriesMark(object) && !IsMarkedByCheck(scene, object)) continue;
     if (!owners) owners.emplace(scene);
     owners->Explain(object, machine.findings());

@@ -32,7 +32,8 @@ const Descriptor& McmReplicas() {
        .outcomes = {"scaled_up", "scaled_down"},
        .rules = rules::mcm::kAll,
        .reader = kube::McmReader(),
-       .withhold = Withhold},
+       .withhold = Withhold,
+       .is_about_machines = true},
       &v1::DecisionResult::mcm_replicas, Outcome, Rules, mcm::Summarize);
   return *kDescriptor;
 }

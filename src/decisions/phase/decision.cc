@@ -25,7 +25,8 @@ const Descriptor& MachinePhase() {
        .outcomes = LowerCaseNames<v1::MachinePhase>(),
        .rules = rules::phase::kAll,
        .reader = kube::PhaseReader(),
-       .withhold = CallsForNoAction},
+       .withhold = CallsForNoAction,
+       .is_about_machines = true},
       &v1::DecisionResult::machine_phase, Outcome, Rules, phase::Summarize);
   return *kDescriptor;
 }

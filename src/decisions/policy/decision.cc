@@ -22,6 +22,7 @@ const Descriptor& Policy() {
        .rules = rules::policy::kAll,
        .reader = kube::PolicyReader(),
        .withhold = CallsForNoAction,
+       .is_about_machines = true,
        .on_request = true,
        .shows_kinds = true},
       &v1::DecisionResult::policy_review, policy::Outcome, Rules, policy::Summarize);

@@ -40,7 +40,8 @@ const Descriptor& Remediation() {
        .outcomes = {"allowed", "blocked", "paused"},
        .rules = rules::remediation::kAll,
        .reader = kube::RemediationReader(),
-       .withhold = Withhold},
+       .withhold = Withhold,
+       .is_about_machines = true},
       &v1::DecisionResult::remediation, Outcome, Rules, remediation::Summarize);
   return *kDescriptor;
 }

@@ -14,6 +14,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "decisions/policy/core/unknowns.h"
+#include "values/health_check/dialect.h"
 #include "values/health_check/policy.h"
 #include "values/int_or_percent.h"
 
@@ -21,13 +22,14 @@ namespace kverdict::policy {
 
 // Where a check looks for machines.
 struct Scope {
-  bool openshift = false;
+  const remediation::Dialect* dialect = &remediation::kClusterApi;
   absl::string_view namespace_name;
-  absl::string_view cluster;  // Empty for OpenShift.
+  absl::string_view cluster;  // Empty in a dialect without Clusters.
 
+  absl::string_view noun() const { return dialect->has_clusters ? "cluster" : "namespace"; }
   bool operator<(const Scope& other) const {
-    return std::tie(openshift, namespace_name, cluster) <
-           std::tie(other.openshift, other.namespace_name, other.cluster);
+    return std::tie(dialect->id, namespace_name, cluster) <
+           std::tie(other.dialect->id, other.namespace_name, other.cluster);
   }
 };
 

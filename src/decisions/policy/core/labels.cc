@@ -42,7 +42,7 @@ void LabelAsOpenShift(Pool& pool) {
 Pool AssumedControlPlane(const Scope& scope) {
   Pool pool;
   pool.scope = scope;
-  if (scope.openshift) {
+  if (scope.dialect->labels_roles) {
     LabelAsOpenShift(pool);
     pool.labels["machine.openshift.io/cluster-api-machine-role"] = {"master"};
     pool.labels["machine.openshift.io/cluster-api-machine-type"] = {"master"};

@@ -25,7 +25,7 @@ Truth Same(absl::string_view a, absl::string_view b) {
 }
 
 Truth InScope(const Scope& pool, const Scope& check) {
-  if (pool.openshift != check.openshift) return Truth::kNo;
+  if (pool.dialect != check.dialect) return Truth::kNo;
   return std::min(Equal(pool.namespace_name, check.namespace_name),
                   Same(pool.cluster, check.cluster));
 }

@@ -115,9 +115,8 @@ class PoolRules {
     const std::string nearest =
         near_misses_left > 0 ? DescribeNearest(check_.selector, manifests_.pools, candidates) : "";
     near_misses_left -= std::ssize(candidates);
-    v1::Finding& finding =
-        Add(rule::kSelectsNothing, "spec.selector matches no pool, of ", candidates.size(),
-            " in its ", check_.scope.openshift ? "namespace." : "cluster.", nearest);
+    v1::Finding& finding = Add(rule::kSelectsNothing, "spec.selector matches no pool, of ",
+                               candidates.size(), " in its ", check_.scope.noun(), ".", nearest);
     if (!manifests_.clusters.contains(check_.scope)) finding.set_severity(v1::SEVERITY_WARNING);
     return true;
   }
@@ -127,7 +126,7 @@ class PoolRules {
     const auto names_sets = [](const Requirement& requirement) {
       return requirement.key == kMachineSetLabel && requirement.op == Requirement::Operator::kIn;
     };
-    return !check_.scope.openshift || OnlyControlPlanes() ||
+    return !check_.scope.dialect->has_installed_pools || OnlyControlPlanes() ||
            std::ranges::any_of(check_.selector, names_sets);
   }
 
@@ -181,8 +180,9 @@ class PoolRules {
   }
 
   void NoBreaker() {
-    const bool replaced_at_once = std::ranges::any_of(
-        pools_, [](const Pool* pool) { return !pool->control_plane || pool->scope.openshift; });
+    const bool replaced_at_once = std::ranges::any_of(pools_, [](const Pool* pool) {
+      return !pool->control_plane || !pool->scope.dialect->guards_control_plane;
+    });
     const bool allows_all =
         total_known_ ? total_.largest >= 3 && bounds_->Limit(total_.largest) >= total_.largest
                      : percent_ >= 100;
@@ -262,7 +262,7 @@ void FindUncovered(const Manifests& manifests, const Coverage& coverage,
     }
     AddFinding(*reviews[pool.subject].mutable_findings(), rule::kUncoveredPool,
                absl::StrCat("No health check watches ", pool.name, ", though its ",
-                            pool.scope.openshift ? "namespace" : "cluster", " has some."));
+                            pool.scope.noun(), " has some."));
   }
 }
 

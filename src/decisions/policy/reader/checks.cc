@@ -18,13 +18,11 @@ using remediation::At;
 using remediation::Layout;
 using Operator = core::Requirement::Operator;
 
-void RequireVersion(Reading& reading) {
-  if (reading.object().group == kOpenShiftGroup) {
-    remediation::RequireOpenShiftVersion(reading);
-  } else {
-    remediation::RequireClusterApiVersion(reading);
-  }
+const remediation::Admission& AdmissionFor(const Object& object) {
+  return remediation::AdmissionOf(DialectOf(object));
 }
+
+void RequireVersion(Reading& reading) { AdmissionFor(reading.object()).require_version(reading); }
 
 // As a sentence, with `path` for the stand-in's "spec". The subject already names the object.
 std::string ProblemIn(const Reading& reading, const std::string& path) {
@@ -41,8 +39,9 @@ class SettingsReader {
   SettingsReader(const Object& owner, const Json& spec, std::string path)
       : spec_(spec),
         path_(std::move(path)),
-        openshift_(owner.group == kOpenShiftGroup),
-        layout_(!openshift_ && IsV1beta2(owner) ? remediation::kV1beta2 : remediation::kV1beta1),
+        admission_(AdmissionFor(owner)),
+        layout_(admission_.rules.has_clusters && IsV1beta2(owner) ? remediation::kV1beta2
+                                                                  : remediation::kV1beta1),
         stand_in_(owner, spec, path_),
         reading_(stand_in_.object()) {}
 
@@ -64,7 +63,7 @@ class SettingsReader {
     settings->built_in =
         check_.policy.strategy == v1::REMEDIATION_STRATEGY_BUILT_IN &&
         !IsHidden(layout_.template_reference) &&
-        !(openshift_ &&
+        !(admission_.rules.repairs_by_annotation &&
           IsPlaceholder(metadata["annotations"]["machine.openshift.io/remediation-strategy"]));
     return settings;
   }
@@ -83,15 +82,12 @@ class SettingsReader {
   void Validate() {
     const Field root = reading_.root();
     RequireVersion(reading_);
-    ReadCommonSettings(
-        reading_, openshift_ ? remediation::kOpenShiftAdmission : remediation::kClusterApiAdmission,
-        layout_, check_);
-    if (openshift_) {
-      ReadStrategyAnnotation(root, check_);
-    } else {
-      if (reading_.object().kind == "MachineHealthCheck") ReadClusterName(root["spec"], check_);
-      AdmitTimers(root, layout_);
+    ReadCommonSettings(reading_, admission_, layout_, check_);
+    if (admission_.rules.repairs_by_annotation) ReadStrategyAnnotation(root, check_);
+    if (admission_.rules.has_clusters && reading_.object().kind == "MachineHealthCheck") {
+      ReadClusterName(root["spec"], check_);
     }
+    if (admission_.limits_timers) AdmitTimers(root, layout_);
     if (reading_.ok()) ValidateSchema(root);
   }
 
@@ -110,12 +106,12 @@ class SettingsReader {
     };
     refuse_empty(At(root, paths.machine_checks));
     if (&layout_ == &remediation::kV1beta2) refuse_empty(At(root, paths.node_checks));
-    if (!openshift_) return;
-    if (check_.policy.node_checks.empty() && !IsHidden(paths.node_checks)) {
+    if (admission_.needs_a_node_check && check_.policy.node_checks.empty() &&
+        !IsHidden(paths.node_checks)) {
       At(root, paths.node_checks).Fail("required; list at least one condition");
     }
     const IntOrPercent& limit = check_.policy.max_unhealthy;
-    if (limit.percent && limit.value > 100) {
+    if (admission_.refuses_over_100_percent && limit.percent && limit.value > 100) {
       At(root, paths.max_unhealthy).Fail(absl::StrCat(limit.value, "% is too much; write 100%"));
     }
   }
@@ -155,7 +151,7 @@ class SettingsReader {
 
   const Json& spec_;
   std::string path_;
-  bool openshift_;
+  const remediation::Admission& admission_;
   const Layout& layout_;
   StandIn stand_in_;
   Reading reading_;
@@ -192,7 +188,7 @@ std::vector<core::Requirement> ReadSelector(const Json& selector) {
 void ReadHealthCheck(const Object& object, Draft& draft) {
   const Json& spec = object.json["spec"];
   const core::Scope scope = ScopeOf(object, spec["clusterName"].text());
-  if (!scope.openshift && draft.IsGenerated(object, scope)) return;
+  if (scope.dialect->has_clusters && draft.IsGenerated(object, scope)) return;
   core::Check& check = draft.manifests.checks.emplace_back();
   check.subject = draft.AddSubject(object, true);
   check.name = absl::StrCat(object.kind, "/", Echo(object.name));

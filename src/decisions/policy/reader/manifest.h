@@ -59,10 +59,15 @@ inline absl::string_view NamespaceOf(const Object& object) {
   return object.namespace_name.empty() ? core::kNoNamespace : object.namespace_name;
 }
 
+inline const ::kverdict::remediation::Dialect& DialectOf(const Object& object) {
+  return ::kverdict::remediation::DialectOfGroup(object.group);
+}
+
 // `cluster` is empty if the object names none.
 inline core::Scope ScopeOf(const Object& object, absl::string_view cluster) {
-  if (object.group == kOpenShiftGroup) return {true, NamespaceOf(object), ""};
-  return {false, NamespaceOf(object), cluster.empty() ? core::kUnknownValue : cluster};
+  const auto& dialect = DialectOf(object);
+  if (!dialect.has_clusters) return {&dialect, NamespaceOf(object), ""};
+  return {&dialect, NamespaceOf(object), cluster.empty() ? core::kUnknownValue : cluster};
 }
 
 // The facts so far, and the object behind each of their subjects.

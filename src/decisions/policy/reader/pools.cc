@@ -87,7 +87,7 @@ class Autoscalers {
 core::Pool* AddPool(const Object& object, absl::string_view cluster,
                     absl::string_view template_path, Draft& draft) {
   const core::Scope scope = ScopeOf(object, cluster);
-  if (!scope.openshift && draft.IsGenerated(object, scope)) return nullptr;
+  if (scope.dialect->has_clusters && draft.IsGenerated(object, scope)) return nullptr;
   core::Pool& pool = draft.manifests.pools.emplace_back();
   pool.subject = draft.AddSubject(object, false);
   pool.name = absl::StrCat(Echo(object.kind), "/", Echo(object.name));

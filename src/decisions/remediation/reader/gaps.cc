@@ -29,7 +29,7 @@ std::string DescribeAbsentNodes(const Gaps& gaps) {
           ? "If it holds every Node that the cluster has, say so with --nodes-complete, and an "
             "absent one is taken as deleted."
           : "Not even --nodes-complete shows an absent Node to be deleted while the input has none "
-            "of this cluster's, or has one without a real name.");
+            "that is surely this cluster's, or has one without a real name.");
 }
 
 std::string Describe(const Gaps& gaps, const HealthCheck& check) {

@@ -109,13 +109,21 @@ ClusterNodes::ClusterNodes(const NodeDirectory& directory,
   for (const Object* machine : machines) {
     const absl::string_view name = machine->json["status"]["nodeRef"]["name"].text();
     const NodeMatch claimed = Claimed(name, ProviderId(*machine));
-    if (claimed.node != nullptr) claimed_[name].Add(claimed);
+    if (claimed.node == nullptr) continue;
+    claimed_[name].Add(claimed);
+    some_surely_belongs_ = some_surely_belongs_ || !MayBeNamesake(*claimed.node, *machine);
   }
   const auto annotated = [&](absl::string_view given_namespace) {
     return directory.clusters_and_namespaces_.contains(std::pair(cluster_name, given_namespace));
   };
-  some_belongs_ =
-      !claimed_.empty() || (has_clusters_ && (annotated(namespace_name) || annotated(kNotGiven)));
+  some_surely_belongs_ |= has_clusters_ && (annotated(namespace_name) || annotated(kNotGiven));
+  some_belongs_ = some_surely_belongs_ || !claimed_.empty();
+}
+
+bool ClusterNodes::MayBeNamesake(const Object& node, const Object& machine) const {
+  return has_clusters_ && node.json["spec"]["providerID"].text().empty() &&
+         !machine.json["spec"]["providerID"].text().empty() &&
+         node.json["metadata"]["annotations"][kClusterNameKey].text().empty();
 }
 
 absl::StatusOr<ClusterNodes::Lookup> ClusterNodes::Find(absl::string_view name,

@@ -85,6 +85,13 @@ class ClusterNodes {
 
   bool empty() const { return !some_belongs_; }
 
+  // Whether the dump can be taken to hold every Node of the cluster, given that the caller says so.
+  bool CanBeComplete() const { return some_surely_belongs_ && !directory_.has_anonymous_node(); }
+
+  // Whether nothing but its name ties the Node to the Machine, where Cluster API would have linked
+  // them by their provider ID.
+  bool MayBeNamesake(const Object& node, const Object& machine) const;
+
   // The Node of the Machine that has this reference and provider ID.
   absl::StatusOr<Lookup> Find(absl::string_view name, absl::string_view provider_id) const;
 
@@ -101,6 +108,7 @@ class ClusterNodes {
   absl::string_view namespace_name_;
   absl::flat_hash_map<absl::string_view, NodeMatch> claimed_;  // By the Machines, by name.
   bool some_belongs_ = false;
+  bool some_surely_belongs_ = false;
 };
 
 }  // namespace kverdict::kube::remediation

@@ -45,11 +45,6 @@ class Scope {
   // enough for any of them to name kNamedWatchers others, and to tell that there are more.
   Objects WatchersOf(const Object& machine);
 
-  // Whether the dump can be taken to hold every Node of the cluster, given that the caller says so.
-  bool CanBeComplete(const ClusterNodes& nodes) const {
-    return !nodes.empty() && !directory_.has_anonymous_node();
-  }
-
   NodeConditions& node_conditions() { return node_conditions_; }
 
   // Why health checks got no answer, by what they ask of the evidence. Such an error is short

@@ -51,7 +51,7 @@ class TargetReader {
     for (const Object* machine : *selected) KVERDICT_RETURN_IF_ERROR(AddMachine(*machine));
 
     const ClusterNodes& nodes = scope.NodesOf(check_);
-    gaps_.nodes_complete_would_apply = scope.CanBeComplete(nodes);
+    gaps_.nodes_complete_would_apply = nodes.CanBeComplete();
     const bool complete = dump_.nodes_complete && gaps_.nodes_complete_would_apply;
     for (const Joined& target : joined_)
       KVERDICT_RETURN_IF_ERROR(FindNode(target, nodes, complete));

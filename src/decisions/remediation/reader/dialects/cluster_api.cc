@@ -31,8 +31,6 @@ class ClusterApi final : public DialectReader {
     return {{kCluster, kClusterFields}, {MachineKind(kClusterApiGroup), kClusterApiMachineFields}};
   }
 
-  void RequireVersion(Reading& reading) const override { RequireClusterApiVersion(reading); }
-
   const Layout& LayoutOf(const Object& health_check) const override {
     return IsV1beta1(health_check) ? kV1beta1 : kV1beta2;
   }

@@ -35,8 +35,7 @@ class DialectReader {
   // What it reads besides health checks and Nodes.
   virtual std::vector<KindUse> Kinds() const = 0;
 
-  // Fails unless the object is in a version that it knows.
-  virtual void RequireVersion(Reading& reading) const = 0;
+  void RequireVersion(Reading& reading) const { traits_.require_version(reading); }
   virtual const Layout& LayoutOf(const Object& health_check) const = 0;
 
   // What only this dialect's health checks have, once the common settings are read.

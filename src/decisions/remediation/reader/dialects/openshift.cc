@@ -19,8 +19,6 @@ class OpenShift final : public DialectReader {
     return {{MachineKind(kOpenShiftGroup), kOpenShiftMachineFields}};
   }
 
-  void RequireVersion(Reading& reading) const override { RequireOpenShiftVersion(reading); }
-
   const Layout& LayoutOf(const Object& /*health_check*/) const override { return kV1beta1; }
 
   void ReadSettings(Reading& reading, HealthCheck& check) const override {

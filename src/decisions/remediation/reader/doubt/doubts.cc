@@ -139,7 +139,13 @@ class Scales {
     const absl::string_view node_name = machine.json["status"]["nodeRef"]["name"].text();
     if (node_name.empty()) return OfUnjoined(machine, verdict);
     const auto lookup = nodes_.Find(node_name, machine.json["spec"]["providerID"].text());
-    return lookup.ok() && lookup->node != nullptr ? OfNode(*lookup->node, verdict) : std::nullopt;
+    if (!lookup.ok() || lookup->node == nullptr) return std::nullopt;
+    if (!nodes_.MayBeNamesake(*lookup->node, machine)) return OfNode(*lookup->node, verdict);
+    return Concern{{.reason = absl::StrCat(lookup->node->Describe(),
+                                           " has no provider ID although its Machine has one, so "
+                                           "it may be another cluster's"),
+                    .remedy = "Give the workload cluster's Nodes, with their spec."},
+                   FetchNodes(check_)};
   }
 
   std::optional<Concern> OfUnjoined(const Object& machine,
@@ -149,7 +155,13 @@ class Scales {
       return std::nullopt;
     }
     const Object* node = nodes_.UnlinkedNodeOf(machine);
-    if (node == nullptr) return std::nullopt;
+    if (node == nullptr) {
+      // No Node can have joined a control plane that is not up, nor can any be listed there.
+      const bool may_have_joined =
+          !check_.dialect().has_clusters || check_.request.cluster().control_plane_initialized();
+      const Doubt* lack = may_have_joined ? doubts().MayLack(kNode) : nullptr;
+      return lack == nullptr ? std::nullopt : std::optional(Concern{*lack});
+    }
     return Concern{
         {.reason = absl::StrCat(machine.Describe(), " has no status.nodeRef, although its ",
                                 node->Describe(), " is in the input"),
