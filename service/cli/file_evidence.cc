@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <utility>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "base/huge_pages.h"
 #include "cli/evaluation_time.h"
+#include "cli/insights_layout.h"
 #include "input/documents.h"
 #include "input/files.h"
 #include "input/text.h"
@@ -22,69 +21,6 @@
 
 namespace kverdict::cli {
 namespace {
-
-// An Insights archive leaves out the kind of what lies in config/FOLDER/[NAMESPACE/]NAME.json.
-struct InsightsFolder {
-  absl::string_view folder;
-  bool namespaced;
-  const char* api_version;
-  const char* kind;
-};
-
-constexpr std::array<InsightsFolder, 5> kInsightsFolders = {{
-    {"certificatesigningrequests", false, "certificates.k8s.io/v1", "CertificateSigningRequest"},
-    {"node", false, "v1", "Node"},
-    {"pod", true, "v1", "Pod"},
-    {"machines", true, "machine.openshift.io/v1beta1", "Machine"},
-    {"machinehealthchecks", true, "machine.openshift.io/v1beta1", "MachineHealthCheck"},
-}};
-
-// The folders and files in its config/ whose objects lack a kind too, and that nothing reads.
-constexpr auto kUnreadInsightsPlaces =
-    std::to_array<absl::string_view>({"apiserver",
-                                      "authentication",
-                                      "clusteroperator",
-                                      "clusterroles",
-                                      "clusterrolebindings",
-                                      "configmaps",
-                                      "containerruntimeconfigs",
-                                      "controlplanemachinesets",
-                                      "cost_management_metrics_configs",
-                                      "crd",
-                                      "featuregate",
-                                      "hostsubnet",
-                                      "image",
-                                      "imagepruner",
-                                      "imageregistry",
-                                      "infrastructure",
-                                      "ingress",
-                                      "machineautoscalers",
-                                      "machineconfigpools",
-                                      "machineconfigs",
-                                      "machinesets",
-                                      "mutatingwebhookconfigurations",
-                                      "network",
-                                      "oauth",
-                                      "pdbs",
-                                      "persistentvolumeclaims",
-                                      "persistentvolumes",
-                                      "proxy",
-                                      "schedulers",
-                                      "secrets",
-                                      "storage",
-                                      "validatingwebhookconfigurations",
-                                      "version"});
-
-bool IsUnreadInsightsFile(const std::vector<absl::string_view>& steps) {
-  constexpr size_t kDeepest = 6;  // config/clusteroperator/GROUP/KIND/NAMESPACE/NAME.json
-  if (steps.empty() || !absl::EndsWith(steps.back(), ".json")) return false;
-  for (size_t i = steps.size() - std::min(steps.size(), kDeepest); i + 1 < steps.size(); ++i) {
-    const absl::string_view place = absl::StripSuffix(steps[i + 1], ".json");
-    if (steps[i] == "config" && absl::c_linear_search(kUnreadInsightsPlaces, place)) return true;
-    if (steps[i] == "conditional" && place == "namespaces") return true;
-  }
-  return false;
-}
 
 // Messages cut a long value's end, but that is the part of a path that matters.
 std::string ShortName(absl::string_view path) {
@@ -99,16 +35,7 @@ DocumentOrigin OriginOf(const File& file) {
                         .may_be_unrelated = !file.named,
                         .has_distinct_keys = true,
                         .latest_possible_time = LatestPossibleTime()};
-  const std::vector<absl::string_view> steps = absl::StrSplit(file.name, '/', absl::SkipEmpty());
-  for (const InsightsFolder& place : kInsightsFolders) {
-    const size_t depth = place.namespaced ? 4 : 3;
-    if (steps.size() >= depth && steps[steps.size() - depth] == "config" &&
-        steps[steps.size() - depth + 1] == place.folder) {
-      origin.api_version = place.api_version;
-      origin.kind = place.kind;
-    }
-  }
-  origin.is_of_unread_kind = !file.named && IsUnreadInsightsFile(steps);
+  AddInsightsPlace(file, origin);
   return origin;
 }
 
@@ -169,10 +96,19 @@ absl::Status AddFile(File& file, InputBudget& budget, Evidence& evidence) {
   }
   AddFinding(evidence.warnings, rules::input::kUnreadableFile,
              absl::StrCat("Skipped ", ShortName(file.name), ": ", status.message()));
-  if (!OriginOf(file).is_of_unread_kind) {
+  if (!IsInsightsConfigValue(file)) {
     DoubtEverything(absl::StrCat(ShortName(file.name), " could not be read"), evidence);
   }
   return absl::OkStatus();
+}
+
+// A compressed file is skipped in a directory, but read if it is named as well.
+bool IsReadByName(const File& file, const std::vector<std::string>& paths) {
+  if (file.named || !IsCompressedText(file.name)) return false;
+  return absl::c_any_of(paths, [&file](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(path, file.name, ignored);
+  });
 }
 
 }  // namespace
@@ -186,7 +122,7 @@ absl::Status GatherFiles(const std::vector<std::string>& paths, Progress& progre
     progress.Set(absl::StrCat("reading ", name));
     KVERDICT_RETURN_IF_ERROR(ReadFiles(path, budget, [&](File file) {
       if (!file.named) progress.Set(absl::StrCat("reading file ", ++count, " of ", name));
-      return AddFile(file, budget, evidence);
+      return IsReadByName(file, paths) ? absl::OkStatus() : AddFile(file, budget, evidence);
     }));
   }
   if (evidence.gather_time.has_value()) DoubtWhatMustGatherOmits(evidence.dump.objects);

@@ -5,11 +5,14 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <memory>
 #include <new>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
@@ -38,7 +41,7 @@ class Archive {
     while (true) {
       archive_entry* entry = nullptr;
       const int result = archive_read_next_header(get(), &entry);
-      if (result == ARCHIVE_EOF) return absl::OkStatus();
+      if (result == ARCHIVE_EOF) return ReportUnmatchedStandIns(handle);
       // A warning is about a name that the locale cannot spell.
       if (result != ARCHIVE_OK && result != ARCHIVE_WARN) return Damaged();
       KVERDICT_RETURN_IF_ERROR(ReadMember(entry, budget, handle));
@@ -49,6 +52,17 @@ class Archive {
   struct Free {
     void operator()(archive* reader) const { archive_read_free(reader); }
   };
+
+  // A member that is not read, and is no loss if the archive has the file that it stands for.
+  struct StandIn {
+    std::string name;
+    std::string original;  // By `Key`.
+    absl::Status otherwise;
+  };
+
+  static std::string Key(absl::string_view name) {
+    return std::filesystem::path(std::string(name)).lexically_normal().string();
+  }
 
   archive* get() const { return archive_.get(); }
 
@@ -96,6 +110,23 @@ class Archive {
     }
   }
 
+  // Named as `MemberName` would, if the member is a link.
+  std::optional<std::string> LinkTarget(archive_entry* entry, const std::string& name) const {
+    if (const char* target = archive_entry_hardlink(entry)) return absl::StrCat(name_, "/", target);
+    if (archive_entry_filetype(entry) != AE_IFLNK) return std::nullopt;
+    const char* const target = archive_entry_symlink(entry);
+    if (target == nullptr || target[0] == '/') return "";
+    return absl::StrCat(name.substr(0, name.rfind('/') + 1), target);
+  }
+
+  absl::Status ReportUnmatchedStandIns(const FileHandler& handle) {
+    for (StandIn& each : stand_ins_) {
+      if (read_.contains(each.original)) continue;
+      KVERDICT_RETURN_IF_ERROR(handle({std::move(each.name), false, std::move(each.otherwise)}));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status ReadMember(archive_entry* entry, InputBudget& budget, const FileHandler& handle) {
     constexpr size_t kHeaderBytes = 512;
     const auto size = static_cast<size_t>(archive_entry_size(entry));
@@ -103,8 +134,19 @@ class Archive {
     // One compressed file, such as dump.yaml.gz.
     const bool alone = archive_format(get()) == ARCHIVE_FORMAT_RAW;
     std::string name = alone ? name_ : MemberName(entry);
-    const bool is_link = archive_entry_hardlink(entry) != nullptr;
-    if (archive_entry_filetype(entry) == AE_IFREG && !is_link && (alone || IsWorthReading(name))) {
+    KVERDICT_RETURN_IF_ERROR(InFile(name_, budget.Spend(name.size())));
+    const bool is_file = archive_entry_filetype(entry) == AE_IFREG;
+    if (std::optional<std::string> target = LinkTarget(entry, name)) {
+      KVERDICT_RETURN_IF_ERROR(InFile(name_, budget.Spend(target->size())));
+      if (IsWorthReading(name)) {
+        stand_ins_.push_back(
+            {name, Key(*target),
+             absl::NotFoundError("it links to no file of the archive that is read")});
+      }
+    } else if (is_file && !alone && IsCompressedText(name)) {
+      stand_ins_.push_back({name, Key(UnpackedName(name)), SkippedAsCompressed()});
+    } else if (is_file && (alone || IsWorthReading(name))) {
+      read_.insert(Key(name));
       absl::StatusOr<Buffer> content = ReadText(
           {}, size, budget, [this](char* into, size_t room) { return ReadData(into, room); });
       if (absl::IsDataLoss(content.status())) return content.status();
@@ -119,6 +161,8 @@ class Archive {
   Buffer::Source rest_;
   std::vector<char> block_ = std::vector<char>(size_t{64} << 10);
   std::unique_ptr<archive, Free> archive_;
+  absl::flat_hash_set<std::string> read_;  // By `Key`.
+  std::vector<StandIn> stand_ins_;
 };
 
 }  // namespace

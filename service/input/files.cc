@@ -82,6 +82,10 @@ class DirectoryReader {
       const bool matters = IsWorthReading(path) || error == EACCES;
       return matters ? handle_({path, named, SystemError(error)}) : absl::OkStatus();
     }
+    if (S_ISREG(info.st_mode) && IsCompressedText(path)) {
+      const bool unpacked = stat(std::string(UnpackedName(path)).c_str(), &info) == 0;
+      return unpacked ? absl::OkStatus() : handle_({path, named, SkippedAsCompressed()});
+    }
     // A FIFO or a device would block or never end.
     const bool wanted = S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && IsWorthReading(path));
     // Links may lead to the same place twice, or in a circle.
@@ -122,13 +126,17 @@ absl::Status InputBudget::Spend(size_t bytes) {
 size_t InputBudget::left() const { return kMaxInputBytes - spent_; }
 
 absl::Status ReadFiles(const std::string& path, InputBudget& budget, const FileHandler& handle) {
+  const FileHandler handle_found = [&handle, root_size = DisplayName(path).size()](File file) {
+    file.root_size = root_size;
+    return handle(std::move(file));
+  };
   std::error_code ignored;  // Opening the file reports it.
   if (path != "-" && fs::is_directory(path, ignored)) {
-    return DirectoryReader(budget, handle).Read(path, true);
+    return DirectoryReader(budget, handle_found).Read(path, true);
   }
   OpenFile file(path);
   if (IsArchive(file.head())) {
-    return ReadArchive(DisplayName(path), file.head(), file, budget, handle);
+    return ReadArchive(DisplayName(path), file.head(), file, budget, handle_found);
   }
   return handle({DisplayName(path), true, file.ReadAll(budget)});
 }
@@ -149,6 +157,19 @@ bool IsWorthReading(absl::string_view path) {
     if (absl::EndsWithIgnoreCase(path, ending)) return true;
   }
   return IsTimestampFile(path);
+}
+
+absl::string_view UnpackedName(absl::string_view path) { return path.substr(0, path.rfind('.')); }
+
+bool IsCompressedText(absl::string_view path) {
+  for (const absl::string_view ending : {".gz", ".xz", ".bz2", ".zst", ".zip"}) {
+    if (absl::EndsWithIgnoreCase(path, ending)) return IsWorthReading(UnpackedName(path));
+  }
+  return false;
+}
+
+absl::Status SkippedAsCompressed() {
+  return absl::FailedPreconditionError("it is compressed, so unpack it or give it its own -f");
 }
 
 absl::StatusOr<Buffer> ReadText(Buffer content, size_t size, InputBudget& budget,

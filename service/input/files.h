@@ -29,6 +29,8 @@ struct File {
   // The user named this very file, so it was not just found in a directory or an archive.
   bool named = false;
   absl::StatusOr<Buffer> content;
+  // How much of `name` is the path that the user gave.
+  size_t root_size = 0;
 };
 
 // An error ends the reading.
@@ -36,7 +38,8 @@ using FileHandler = std::function<absl::Status(File)>;
 
 // Hands over each file at `path`, where "-" is standard input. Of a directory or an archive only
 // the files that `IsWorthReading` are read: a directory's in byte order of their names, an
-// archive's as stored. Errors start with the name of the file at fault.
+// archive's as stored. One that may hold evidence and is not read, such as a link that leads out of
+// an archive, is handed over with an error. Errors start with the name of the file at fault.
 absl::Status ReadFiles(const std::string& path, InputBudget& budget, const FileHandler& handle);
 
 // Reads the one file at `path`, or standard input, as it is.
@@ -48,6 +51,11 @@ std::string DisplayName(const std::string& path);
 // JSON, YAML, and a must-gather's `timestamp`.
 bool IsWorthReading(absl::string_view path);
 bool IsTimestampFile(absl::string_view path);
+
+// Such as nodes.json.gz, which is read only if the user names it.
+bool IsCompressedText(absl::string_view path);
+absl::string_view UnpackedName(absl::string_view path);
+absl::Status SkippedAsCompressed();
 
 // Appends the rest of `source` to `content`, but stops at once when that is not text. `size` is
 // the whole size if that is known, and was then already spent; otherwise 0.

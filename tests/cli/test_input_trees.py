@@ -191,3 +191,49 @@ def test_nodes_complete_is_disregarded_when_a_node_may_have_been_skipped(tmp_pat
     outcome = explain(write_files(tmp_path, {**POOL, "b.json": skipped}), "--nodes-complete")
     assert outcome.result("check")["error"]["code"] == 9
     assert "input.nodes-incomplete" in outcome.warning_rules
+
+
+def test_a_compressed_file_is_missed_unless_it_is_there_unpacked(make_tree):
+    files = {**POOL, "b.json.gz": gzip.compress(as_bytes(node("b")))}
+    outcome = explain(make_tree(files), "--nodes-complete")
+    assert outcome.result("check")["error"]["code"] == 9
+    assert "b.json.gz: it is compressed" in dict(outcome.warnings)["input.unreadable-file"]
+    outcome = explain(make_tree({**files, "b.json": node("b")}), "--nodes-complete")
+    assert (outcome.actions("check"), outcome.warnings) == ({"a": "NONE", "b": "NONE"}, [])
+
+
+def test_a_compressed_file_is_not_missed_if_it_is_named_too(tmp_path):
+    write_files(tmp_path, {**POOL, "b.json.gz": gzip.compress(as_bytes(node("b")))})
+    outcome = explain(tmp_path, "-f", str(tmp_path / "b.json.gz"), "--nodes-complete")
+    assert (outcome.actions("check"), outcome.warnings) == ({"a": "NONE", "b": "NONE"}, [])
+
+
+@pytest.mark.parametrize("kind", [tarfile.SYMTYPE, tarfile.LNKTYPE], ids=["symbolic", "hard"])
+@pytest.mark.parametrize("target", ["pool.json", "b.txt", "../b.json", "/b.json"])
+def test_a_link_in_an_archive_is_missed_unless_its_target_is_read(tmp_path, kind, target):
+    path = pack(tmp_path / "d.tar", {**POOL, "b.txt": node("b")})
+    link = tarfile.TarInfo("b.json")
+    link.type, link.linkname = kind, target
+    with tarfile.open(path, "a") as archive:
+        archive.addfile(link)
+    outcome = explain(path, "--nodes-complete")
+    if target == "pool.json":
+        assert (outcome.actions("check")["b"], outcome.warnings) == ("DELETE_MACHINE", [])
+    else:
+        assert outcome.result("check")["error"]["code"] == 9
+        assert "b.json: it links to no file" in dict(outcome.warnings)["input.unreadable-file"]
+
+
+@pytest.mark.parametrize(
+    ("root", "name", "content", "is_missed"),
+    [
+        ("dump", "config/network/b.json", without_kind(node("b")), False),
+        ("config/network/dump", "b.json", without_kind(node("b")), True),
+        ("dump", "config/network/b.json", as_bytes(node("b"))[:-9], True),
+        ("dump", "config/configmaps/ns/name/b.yaml", "a: [", False),
+    ],
+    ids=["unread place", "above the dump", "broken", "a ConfigMap's value"],
+)
+def test_only_an_insights_archives_own_places_hold_no_node(tmp_path, root, name, content, is_missed):
+    outcome = explain(write_files(tmp_path / root, {**POOL, name: content}), "--nodes-complete")
+    assert ("error" in outcome.result("check")) == is_missed
