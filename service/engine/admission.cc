@@ -56,6 +56,12 @@ absl::Status Limits::CheckResultBytes(int64_t bytes) const {
                                                    " bytes; the limit is ", limit));
 }
 
+absl::Status Limits::CheckRoomFor(int64_t announced_bytes) const {
+  if (announced_bytes <= kSmallCallBytes) return absl::OkStatus();
+  if (large_calls_.left() < 1) return RefuseCall(/*large=*/true, /*is_stream=*/false);
+  return bytes_.left() < announced_bytes ? RefuseBytes(announced_bytes) : absl::OkStatus();
+}
+
 absl::Status Limits::IdleTimeout() const {
   return Refuse(Limit::kIdleTimeout, "the client sent or read no message for " +
                                          absl::FormatDuration(options_.idle_timeout));
@@ -74,6 +80,21 @@ absl::Status Limits::Refuse(Limit limit, absl::string_view reason) const {
           absl::StrCat(kLimitNames.at(static_cast<size_t>(limit)), ": ", reason)};
 }
 
+absl::Status Limits::RefuseBytes(int64_t bytes) const {
+  const int64_t limit = options_.max_bytes_in_flight;
+  return Refuse(Limit::kBytesInFlight,
+                absl::StrCat("the call needs ", bytes, " bytes of memory; the limit is ", limit,
+                             bytes > limit ? "" : " for all calls together, so try again later"));
+}
+
+absl::Status Limits::RefuseCall(bool large, bool is_stream) const {
+  const int64_t limit = large ? options_.max_large_calls : options_.max_calls;
+  return Refuse(
+      large ? Limit::kLargeCalls : Limit::kCalls,
+      absl::StrCat("too many calls are in flight; the limit is ", limit,
+                   is_stream ? ", and half of that for a stream" : "", ", so try again later"));
+}
+
 Admission::~Admission() {
   ReturnBytes();
   if (slot_ != nullptr) slot_->Return(1);
@@ -89,11 +110,7 @@ absl::Status Admission::Hold(int64_t bytes) {
   if (bytes < bytes_) {
     limits_.bytes_.Return(bytes_ - bytes);
   } else if (!limits_.bytes_.TryTake(bytes - bytes_)) {
-    const int64_t limit = limits_.options_.max_bytes_in_flight;
-    return limits_.Refuse(
-        Limit::kBytesInFlight,
-        absl::StrCat("the call needs ", bytes, " bytes of memory; the limit is ", limit,
-                     bytes > limit ? "" : " for all calls together, so try again later"));
+    return limits_.RefuseBytes(bytes);
   }
   bytes_ = bytes;
   return absl::OkStatus();
@@ -109,13 +126,7 @@ void Admission::ReturnBytes() {
 absl::Status Admission::TakeSlot(bool large, int64_t reserve) {
   Budget& wanted = large ? limits_.large_calls_ : limits_.small_calls_;
   if (slot_ == &wanted) return absl::OkStatus();
-  if (!wanted.TryTake(1, reserve)) {
-    const int64_t limit = large ? limits_.options_.max_large_calls : limits_.options_.max_calls;
-    return limits_.Refuse(
-        large ? Limit::kLargeCalls : Limit::kCalls,
-        absl::StrCat("too many calls are in flight; the limit is ", limit,
-                     reserve > 0 ? ", and half of that for a stream" : "", ", so try again later"));
-  }
+  if (!wanted.TryTake(1, reserve)) return limits_.RefuseCall(large, reserve > 0);
   if (slot_ != nullptr) slot_->Return(1);
   slot_ = &wanted;
   return absl::OkStatus();

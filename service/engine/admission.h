@@ -37,6 +37,7 @@ class Budget {
   [[nodiscard]] bool TryTake(int64_t amount, int64_t reserve = 0);
   void Return(int64_t amount);
   int64_t used() const { return used_; }
+  int64_t left() const { return capacity_ - used_; }
 
  private:
   const int64_t capacity_;
@@ -55,6 +56,10 @@ class Limits {
   absl::Status CheckDumpBytes(int64_t bytes) const;
   absl::Status CheckResultBytes(int64_t bytes) const;
 
+  // Refuses a large call for which there is no room at this moment. It takes nothing: a call counts
+  // once its bytes have come, or a client could use up the limits by announcing them.
+  absl::Status CheckRoomFor(int64_t announced_bytes) const;
+
   // The status of a call whose client has been silent for --idle-timeout.
   absl::Status IdleTimeout() const;
 
@@ -68,6 +73,8 @@ class Limits {
   friend class Admission;
 
   absl::Status Refuse(Limit limit, absl::string_view reason) const;
+  absl::Status RefuseBytes(int64_t bytes) const;
+  absl::Status RefuseCall(bool large, bool is_stream) const;
 
   const LimitOptions options_;
   const LimitMetrics& metrics_;

@@ -68,10 +68,4 @@ absl::Status ApplyCallHeaders(Request& request, Response& response) {
   return ApplyTimeout(request);
 }
 
-absl::Status CheckRoomFor(int64_t announced_bytes, Admission& admission) {
-  if (announced_bytes <= kSmallCallBytes) return absl::OkStatus();
-  KVERDICT_RETURN_IF_ERROR(admission.Hold(announced_bytes));
-  return admission.Hold(0);
-}
-
 }  // namespace kverdict::server::http

@@ -1,7 +1,6 @@
 // What the exchanges that are calls of the engine have in common.
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include "absl/status/status.h"
@@ -41,10 +40,6 @@ void RefuseType(absl::string_view header, absl::string_view accepted, Response& 
 
 // Checks the headers that any call may have, and gives the request its deadline.
 absl::Status ApplyCallHeaders(Request& request, Response& response);
-
-// Refuses a large body that the budget has no room for, before it is sent. It keeps none of the
-// budget: bytes count once they have come, or a client could take it all by announcing them.
-absl::Status CheckRoomFor(int64_t announced_bytes, Admission& admission);
 
 // Like a stream, a small call that waits for its client must leave room for those that do not.
 inline absl::Status AdmitToWait(Admission& admission) {

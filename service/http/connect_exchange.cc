@@ -71,15 +71,17 @@ class ConnectExchange final : public Exchange {
     KVERDICT_RETURN_IF_ERROR(ApplyCallHeaders(request_, response_));
     const int64_t bytes = announced_bytes.value_or(0);
     KVERDICT_RETURN_IF_ERROR(call().engine().limits().CheckMessageBytes(bytes));
-    KVERDICT_RETURN_IF_ERROR(CheckRoomFor(bytes, call().admission()));
-    body_.bytes.reserve(static_cast<size_t>(bytes));
-    return absl::OkStatus();
+    announced_bytes_ = bytes;
+    return call().engine().limits().CheckRoomFor(bytes);
   }
 
   absl::Status Take(absl::string_view part) override {
     const int64_t bytes = body_.size() + static_cast<int64_t>(part.size());
     KVERDICT_RETURN_IF_ERROR(call().engine().limits().CheckMessageBytes(bytes));
     if (bytes > kSmallCallBytes) KVERDICT_RETURN_IF_ERROR(call().admission().Hold(bytes));
+    if (announced_bytes_ <= kSmallCallBytes || call().admission().is_large()) {
+      body_.bytes.reserve(static_cast<size_t>(announced_bytes_));
+    }
     body_.bytes.append(part.data(), part.size());
     return absl::OkStatus();
   }
@@ -98,6 +100,7 @@ class ConnectExchange final : public Exchange {
   Body body_;
   BodyReply reply_;
   UnaryCall unary_;
+  int64_t announced_bytes_ = 0;
 };
 
 }  // namespace

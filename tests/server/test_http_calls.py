@@ -175,12 +175,19 @@ def test_a_bad_parameter_is_named(web, query, field):
         ("a: 1\nb: [\n", "line 3"),
         ("NAME   STATUS\nnode-1   Ready\n", "use -o yaml"),
         (b"\x1f\x8b\x08\0\0\0\0\0", "not UTF-8"),
+        ("hello", "no Kubernetes object"),
+        ("{}", "no Kubernetes object"),
+        ("{apiVersion: v1, kind: Status, code: 403}", "Status"),
     ],
 )
 def test_a_bad_body_is_refused(web, body, words):
     reply = web.post(EXPLAIN, body, YAML)
     assert reply.bad_field() == "body"
     assert words in reply.error(400, "invalid_argument")
+
+
+def test_an_empty_list_is_an_answer_without_results(web):
+    assert "results" not in web.post(EXPLAIN, "{apiVersion: v1, kind: List, items: []}", YAML).json()
 
 
 def test_utf_16_as_powershell_saves_it_gives_the_same_answer(web):

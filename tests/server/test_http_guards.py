@@ -154,7 +154,7 @@ def test_a_size_is_refused_before_its_body_is_read(served, path, limit, size):
     with Web(served) as web:
         # This client reads nothing until it has sent all.
         assert web.post(path, "{}".ljust(8 * MIB)).error(*REFUSED).startswith(limit)
-        assert web.post(path, "{}".ljust(size)).json()
+        assert web.post(path, ("{}" if path == MCM else "[]").ljust(size)).json()
     assert refusals(served, limit) == before + 4
     assert is_idle(served)
 
@@ -168,7 +168,7 @@ def test_a_batch_has_its_limit(served):
 def test_both_ports_share_the_bytes_that_have_come_but_not_those_announced(binary):
     with serve(binary, "--max-bytes-in-flight", "4MiB") as server, Client(server.address) as client:
         with Wire(server, head(EXPLAIN, 3 * MIB // 2 + 1)) as wire:
-            wait_for_calls(server, large=1)
+            wait_for_calls(server, small=1)
             assert client.decide(filler(MIB + MIB // 2))
             wire.send(b" " * (3 * MIB // 2))
             wait_until(lambda: server.metric("kverdict_bytes_in_flight") == 3 * MIB)
@@ -179,6 +179,20 @@ def test_both_ports_share_the_bytes_that_have_come_but_not_those_announced(binar
                 assert web.answers()
         assert is_idle(server)
         assert handled(server, "DecideObjects", "Canceled") == 1
+
+
+@pytest.mark.parametrize("path", [MCM, EXPLAIN])
+def test_a_call_is_large_by_what_has_come_and_not_by_what_it_announced(binary, path):
+    with serve(binary, "--max-large-calls", "1") as server, Client(server.address) as client:
+        with Wire(server, head(path, MIB)) as wire:
+            wait_for_calls(server, small=1)
+            assert client.decide(filler(MIB))
+            wait_for_calls(server, small=1)
+            wire.send(b" " * (MIB // 2))
+            wait_for_calls(server, large=1)
+            with Wire(server, head(path, MIB)) as other:
+                assert other.reply().error(*REFUSED).startswith("max-large-calls")
+        assert is_idle(server)
 
 
 def test_calls_that_wait_for_their_bodies_leave_room_for_others(binary):

@@ -32,7 +32,7 @@ class ExplainExchange final : public Exchange {
     KVERDICT_RETURN_IF_ERROR(ParseQuery(request_.query(), query_));
     const int64_t bytes = announced_bytes.value_or(0);
     KVERDICT_RETURN_IF_ERROR(call_.engine().limits().CheckDumpBytes(bytes));
-    return CheckRoomFor(MemoryFor(bytes), call_.admission());
+    return call_.engine().limits().CheckRoomFor(MemoryFor(bytes));
   }
 
   absl::Status Take(absl::string_view part) override {

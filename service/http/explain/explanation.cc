@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
@@ -14,6 +15,7 @@
 #include "input/documents.h"
 #include "input/input_limits.h"
 #include "objects/rules.h"
+#include "objects/undeclared_reads.h"
 #include "report/text.h"
 #include "values/errors.h"
 #include "values/time.h"
@@ -53,6 +55,23 @@ int64_t BytesToConvert(absl::string_view text) {
                               (MayHaveAnchors(text) ? 2 * cli::kMaxAliasBytes : 0));
 }
 
+// Such as an error message that went where the objects should have, which must not pass for a
+// cluster with nothing to decide. An empty list is one.
+absl::Status RefuseOtherText(const ObjectSet& objects, const v1::DecideObjectsResponse& response) {
+  if (!response.results().empty()) return absl::OkStatus();
+  const std::vector<KindCount> counts = objects.KindCounts();
+  if (counts.size() == 1 && counts[0].kind.group.empty() && counts[0].kind.kind == "Status") {
+    return InvalidField(kBody, "is a Status, with which an API server reports a failure");
+  }
+  const bool is_other_text = absl::c_any_of(response.warnings(), [](const v1::Finding& warning) {
+    return warning.rule() == rules::input::kNotAnObject.id ||
+           warning.rule() == rules::input::kKindMissing.id;
+  });
+  if (!counts.empty() || !is_other_text) return absl::OkStatus();
+  return InvalidField(kBody,
+                      "holds no Kubernetes object; send what kubectl get -o json or yaml prints");
+}
+
 }  // namespace
 
 bool IsLight(const Query& query, absl::string_view body) {
@@ -74,6 +93,7 @@ absl::StatusOr<Attempt> Explanation::Answer(std::string& text) {
   if (absl::IsCancelled(decided)) return meter.WhyStopped();
   KVERDICT_RETURN_IF_ERROR(decided);
   KVERDICT_RETURN_IF_ERROR(meter.Finish());
+  KVERDICT_RETURN_IF_ERROR(RefuseOtherText(objects, response));
   AddWhatOnlyTheReaderKnows(response);
 
   KVERDICT_RETURN_IF_ERROR(
@@ -153,6 +173,7 @@ absl::Status Explanation::Render(const v1::DecideObjectsResponse& response,
     text += '\n';
     return absl::OkStatus();
   }
+  const kube::UndeclaredReads undeclared;
   const report::Circumstances circumstances = {.time = time_.time,
                                                .time_source = time_.source,
                                                .objects = evidence_.dump.objects.KindCounts(),
@@ -167,6 +188,7 @@ absl::Status Explanation::Render(const v1::DecideObjectsResponse& response,
   absl::StatusOr<std::string> rendered =
       format.name == "html" ? render_alone() : format.render(built, Terminal());
   if (!rendered.ok()) return rendered.status();
+  KVERDICT_RETURN_IF_ERROR(undeclared.status());
   text = *std::move(rendered);
   // The other formats hold the warnings themselves, and here there is no standard error.
   if (format.name == "text") text += RenderDiagnostics(built, Terminal());
