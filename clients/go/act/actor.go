@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -25,7 +26,8 @@ type Options struct {
 	DryRun bool
 	// Component is the source of the Events. Empty: "kverdict".
 	Component string
-	// MaxAge is how long after its decision a remediation verdict may be acted on. Zero: a minute.
+	// MaxAge is how long after its decision a verdict may be acted on. Zero: a minute. It must not
+	// be negative.
 	MaxAge time.Duration
 	// WithoutHistory patches workloads even if the cluster stores no Recommendations. No limit on
 	// frequency then holds, and the original values are lost.
@@ -48,6 +50,9 @@ type Actor struct {
 
 // New returns an Actor for the cluster of config. It makes no request.
 func New(decider *kverdict.Client, config *rest.Config, options Options) (*Actor, error) {
+	if options.MaxAge < 0 {
+		return nil, fmt.Errorf("MaxAge: %s is negative; leave it out for a minute", options.MaxAge)
+	}
 	options.Component = cmp.Or(options.Component, "kverdict")
 	options.MaxAge = cmp.Or(options.MaxAge, time.Minute)
 	own, err := connect(config, options.Cache)

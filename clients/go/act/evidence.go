@@ -26,8 +26,12 @@ type Evidence struct {
 
 	inputIDs []string
 	listed   map[schema.GroupKind]schema.GroupVersionKind
-	byName   map[objectKey]*object
-	counts   map[objectKey]int // By kind and namespace.
+	byPlace  map[place]map[string]*object // By name.
+}
+
+type place struct {
+	kind      schema.GroupKind
+	namespace string
 }
 
 type objectKey struct {
@@ -107,8 +111,7 @@ func (a *Actor) gather(ctx context.Context, scope Scope, from source) (*Evidence
 	e := &Evidence{
 		inputIDs: needed.inputIDs,
 		listed:   map[schema.GroupKind]schema.GroupVersionKind{},
-		byName:   map[objectKey]*object{},
-		counts:   map[objectKey]int{},
+		byPlace:  map[place]map[string]*object{},
 	}
 	served := newCatalog(a.cluster)
 	for _, kind := range needed.subjects {
@@ -176,8 +179,11 @@ func (e *Evidence) add(
 	for i := range items {
 		item := &items[i]
 		e.Objects = append(e.Objects, item)
-		e.byName[objectKey{name, item.GetNamespace(), item.GetName()}] = item
-		e.counts[objectKey{kind: name, namespace: item.GetNamespace()}]++
+		at := place{name, item.GetNamespace()}
+		if e.byPlace[at] == nil {
+			e.byPlace[at] = map[string]*object{}
+		}
+		e.byPlace[at][item.GetName()] = item
 	}
 	return nil
 }
@@ -200,9 +206,19 @@ func (e *Evidence) addOrDoubt(
 	return false
 }
 
+// has says whether the kind is served, and was listed to its end.
+func (e *Evidence) has(kind schema.GroupKind) bool {
+	return !e.listed[kind].Empty()
+}
+
+// all returns the listed objects by name.
+func (e *Evidence) all(kind schema.GroupKind, namespace string) map[string]*object {
+	return e.byPlace[place{kind, namespace}]
+}
+
 // find returns nil if no such object was listed.
 func (e *Evidence) find(kind schema.GroupKind, namespace, name string) *object {
-	return e.byName[objectKey{kind, namespace, name}]
+	return e.all(kind, namespace)[name]
 }
 
 // judged gives the listed objects that a result vouches for.
@@ -212,11 +228,10 @@ func (v Verdict) judged() judged {
 	objects := judged{}
 	for _, version := range v.Versions() {
 		kind := schema.FromAPIVersionAndKind(version.ApiVersion, version.Kind).GroupKind()
-		key := objectKey{kind, version.Namespace, version.Name}
-		o := v.evidence.byName[key]
+		o := v.evidence.find(kind, version.Namespace, version.Name)
 		if o != nil && version.Uid != "" && version.ResourceVersion != "" &&
 			string(o.GetUID()) == version.Uid && o.GetResourceVersion() == version.ResourceVersion {
-			objects[key] = o
+			objects[objectKey{kind, version.Namespace, version.Name}] = o
 		}
 	}
 	return objects

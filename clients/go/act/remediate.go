@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -23,7 +23,8 @@ var eventReasons = map[kverdictv1.RemediationAction]string{
 }
 
 // Remediate carries out the verdict on a MachineHealthCheck: its status and Events, and each
-// Machine's conditions and action. It writes nothing for a paused or an advisory answer.
+// Machine's conditions and action. It writes nothing for a paused or an advisory answer, and takes
+// an answer as advisory if the Machines or the Nodes could not be listed.
 //
 // One Machine's failure does not stop the others. [ErrStale] does, since whatever has changed may
 // have closed the gate.
@@ -34,16 +35,23 @@ func (a *Actor) Remediate(ctx context.Context, verdict Verdict) (Report, error) 
 		return Report{}, err
 	case answer.Paused:
 		return Report{Withheld: "paused"}, nil
-	case answer.Advisory:
+	case isAdvice(verdict, answer):
 		return Report{Withheld: "advice", RequeueAfter: answer.RequeueAfter.AsDuration()}, nil
 	}
 	r, err := planRemediation(verdict, answer)
 	if err != nil {
 		return Report{}, err
 	}
-	r.writer = writer{Actor: a, report: Report{RequeueAfter: answer.RequeueAfter.AsDuration()}}
+	r.writer = writer{Actor: a, decided: verdict.decided, report: Report{RequeueAfter: answer.RequeueAfter.AsDuration()}}
 	err = r.run(ctx)
 	return r.report, err
+}
+
+// isAdvice does not leave a failed list to the server, which weighs only the doubts that could change
+// an action. The counts of a status rest on every Machine and Node.
+func isAdvice(verdict Verdict, answer *kverdictv1.EvaluateRemediationResponse) bool {
+	machines := schema.FromAPIVersionAndKind(verdict.Subject().GetApiVersion(), "Machine").GroupKind()
+	return answer.Advisory || !verdict.evidence.has(machines) || !verdict.evidence.has(nodeKind.GroupKind())
 }
 
 type remediation struct {
@@ -91,7 +99,7 @@ func planRemediation(verdict Verdict, answer *kverdictv1.EvaluateRemediationResp
 // needsWrite says whether Remediate would write more than Events.
 func needsWrite(verdict Verdict) bool {
 	answer, err := verdict.Remediation()
-	if err != nil || answer.Paused || answer.Advisory {
+	if err != nil || answer.Paused || isAdvice(verdict, answer) {
 		return false
 	}
 	r, err := planRemediation(verdict, answer)
@@ -100,6 +108,9 @@ func needsWrite(verdict Verdict) bool {
 
 func (r *remediation) run(ctx context.Context) error {
 	if r.status != nil {
+		if err := r.confirmAge(); err != nil {
+			return err
+		}
 		written, err := r.writeStatus(ctx, WriteStatus, r.check, "", r.status)
 		if err != nil {
 			return err
@@ -130,6 +141,9 @@ func (r *remediation) treat(ctx context.Context, t target) error {
 		if err := r.confirmGrounds(ctx, t.machine); err != nil {
 			return err
 		}
+	}
+	if err := r.confirmAge(); err != nil {
+		return err
 	}
 	if t.status != nil {
 		action := WriteStatus
@@ -169,10 +183,7 @@ func (r *remediation) carryOut(ctx context.Context, t target) error {
 
 // confirmGrounds reads again what a write to a Machine rests on but cannot be conditional on.
 func (r *remediation) confirmGrounds(ctx context.Context, machine *object) error {
-	if time.Since(r.verdict.decided) > r.options.MaxAge {
-		return fmt.Errorf("%w: it is older than %s", ErrStale, r.options.MaxAge)
-	}
-	if err := r.confirmNode(ctx, text(machine.Object, "status", "nodeRef", "name")); err != nil {
+	if err := r.confirmNode(ctx, machine); err != nil {
 		return err
 	}
 	name := text(r.check.Object, "spec", "clusterName")
@@ -185,10 +196,10 @@ func (r *remediation) confirmGrounds(ctx context.Context, machine *object) error
 	return r.confirm(ctx, r.check, sameVersion)
 }
 
-func (r *remediation) confirmNode(ctx context.Context, name string) error {
-	// Without the Nodes, as before the control plane is up, no verdict rests on one.
-	if name == "" || !r.verdict.evidence.NodesComplete {
-		return nil
+func (r *remediation) confirmNode(ctx context.Context, machine *object) error {
+	name := text(machine.Object, "status", "nodeRef", "name")
+	if name == "" {
+		return r.confirmNoneJoined(ctx, machine)
 	}
 	current, err := r.nodes.get(ctx, nodeKind, "", name)
 	if err != nil {
@@ -198,6 +209,27 @@ func (r *remediation) confirmNode(ctx context.Context, name string) error {
 		return changed(newObject(nodeKind, "", name))
 	}
 	return nil
+}
+
+// confirmNoneJoined looks for a new Node that may be the Machine's: one registers before it is named.
+func (r *remediation) confirmNoneJoined(ctx context.Context, machine *object) error {
+	nodes, err := r.nodes.list(ctx, nodeKind, "", fromAPIServer)
+	if err != nil {
+		return fmt.Errorf("listing the Nodes again: %w", err)
+	}
+	own := providerID(machine)
+	for _, node := range nodes {
+		id, was := providerID(&node), r.verdict.evidence.find(nodeKind.GroupKind(), "", node.GetName())
+		isNew := was == nil || was.GetUID() != node.GetUID() || providerID(was) != id
+		if isNew && (id == "" || own == "" || id == own) {
+			return changed(&node)
+		}
+	}
+	return nil
+}
+
+func providerID(o *object) string {
+	return strings.ToLower(text(o.Object, "spec", "providerID"))
 }
 
 // healthOf returns what tells one state of a Node from another, heartbeats aside.

@@ -25,7 +25,7 @@ func (r *remediation) external() (template, request schema.GroupVersionKind, nam
 func (r *remediation) createRequest(ctx context.Context, t target) error {
 	templateKind, kind, name := r.external()
 	request := newObject(kind, t.machine.GetNamespace(), t.Name)
-	if r.verdict.evidence.listed[kind.GroupKind()].Empty() {
+	if !r.verdict.evidence.has(kind.GroupKind()) {
 		return failure(CreateRequest, request, fmt.Errorf("%s is no kind of request that could be listed", kind.GroupKind()))
 	}
 	template, err := r.cluster.get(ctx, templateKind, request.GetNamespace(), name)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -19,11 +18,9 @@ import (
 
 var (
 	recommendationKind = schema.GroupKind{Group: "kverdict.dev", Kind: "Recommendation"}
-	// What turns automation off for many workloads at once.
-	switchKinds = []schema.GroupKind{
-		{Group: "perfectscale.io", Kind: "ClusterAutomationConfig"},
-		{Group: "perfectscale.io", Kind: "NamespaceAutomationConfig"},
-	}
+	clusterConfig      = schema.GroupKind{Group: "perfectscale.io", Kind: "ClusterAutomationConfig"}
+	namespaceConfig    = schema.GroupKind{Group: "perfectscale.io", Kind: "NamespaceAutomationConfig"}
+	workloadConfig     = schema.GroupKind{Group: "perfectscale.io", Kind: "WorkloadAutomationConfig"}
 )
 
 // Resize carries out the verdict on a workload: it saves the history, applies the patch, resizes
@@ -39,7 +36,9 @@ func (a *Actor) Resize(ctx context.Context, verdict Verdict) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	r := &resizing{writer: writer{Actor: a}, evidence: verdict.evidence, answer: answer, workload: workload}
+	r := &resizing{
+		writer: writer{Actor: a, decided: verdict.decided}, evidence: verdict.evidence, answer: answer, workload: workload,
+	}
 	if answer.NextEligibleTime != nil {
 		r.report.RequeueAfter = max(answer.NextEligibleTime.AsTime().Sub(answer.EvaluateTime.AsTime()), time.Second)
 	}
@@ -84,7 +83,7 @@ func (r *resizing) prepare(objects judged) (err error) {
 		}
 		r.pods = append(r.pods, pod)
 	}
-	if r.evidence.listed[recommendationKind].Empty() {
+	if !r.evidence.has(recommendationKind) {
 		if r.options.WithoutHistory {
 			return nil
 		}
@@ -113,14 +112,19 @@ func parsePatch(kind kverdictv1.PatchType, patch string) (client.Patch, error) {
 }
 
 func (r *resizing) patchWorkload(ctx context.Context) error {
-	if err := r.confirmSwitches(ctx); err != nil {
-		return err
+	for _, kind := range []schema.GroupKind{clusterConfig, namespaceConfig, workloadConfig} {
+		if err := r.confirmConfigs(ctx, kind); err != nil {
+			return err
+		}
 	}
 	if !r.options.DryRun {
 		// The history goes first, so this trial keeps a patch that is refused out of it.
 		if err := r.cluster.Patch(ctx, r.workload.DeepCopy(), r.patch, client.DryRunAll); err != nil {
 			return failure(PatchWorkload, r.workload, err)
 		}
+	}
+	if err := r.confirmAge(); err != nil {
+		return err
 	}
 	if r.history != nil {
 		if err := r.do(SaveHistory, r.history, "", func() error { return r.saveHistory(ctx) }); err != nil {
@@ -155,29 +159,30 @@ func (r *resizing) resizePods(ctx context.Context) (failures []error) {
 	return failures
 }
 
-// confirmSwitches stops a long pass once somebody has turned automation off.
-func (r *resizing) confirmSwitches(ctx context.Context) error {
-	for _, name := range switchKinds {
-		kind := r.evidence.listed[name]
-		if kind.Empty() {
-			continue
-		}
-		namespace := r.workload.GetNamespace()
-		if strings.HasPrefix(name.Kind, "Cluster") {
-			namespace = ""
-		}
-		current, err := r.cluster.list(ctx, kind, namespace, fromAPIServer)
-		if err != nil {
-			return fmt.Errorf("listing %s again: %w", name, err)
-		}
-		same := len(current) == r.evidence.counts[objectKey{kind: name, namespace: namespace}]
-		for i := range current {
-			was := r.evidence.find(name, namespace, current[i].GetName())
-			same = same && was != nil && sameSpec(was, &current[i])
-		}
-		if !same {
-			return fmt.Errorf("%w: a %s has changed", ErrStale, name.Kind)
-		}
+// confirmConfigs stops a long pass once somebody has turned automation off.
+func (r *resizing) confirmConfigs(ctx context.Context, kind schema.GroupKind) error {
+	if !r.evidence.has(kind) {
+		return nil
+	}
+	namespace := r.workload.GetNamespace()
+	if kind == clusterConfig {
+		namespace = ""
+	}
+	listed, err := r.cluster.list(ctx, r.evidence.listed[kind], namespace, fromAPIServer)
+	if err != nil {
+		return fmt.Errorf("listing %s again: %w", kind, err)
+	}
+	was, current := maps.Clone(r.evidence.all(kind, namespace)), map[string]*object{}
+	for _, config := range listed {
+		current[config.GetName()] = &config
+	}
+	ofAnother := func(_ string, config *object) bool {
+		return kind == workloadConfig && text(config.Object, "spec", "targetRef", "name") != r.workload.GetName()
+	}
+	maps.DeleteFunc(was, ofAnother)
+	maps.DeleteFunc(current, ofAnother)
+	if !maps.EqualFunc(was, current, sameSpec) {
+		return fmt.Errorf("%w: a %s has changed", ErrStale, kind.Kind)
 	}
 	return nil
 }

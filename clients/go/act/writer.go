@@ -19,7 +19,8 @@ import (
 // A writer makes the writes for one verdict. All go through do, which alone knows of the dry run.
 type writer struct {
 	*Actor
-	report Report
+	decided time.Time
+	report  Report
 }
 
 func (w *writer) do(action Action, o *object, detail string, write func() error) error {
@@ -51,6 +52,14 @@ func isGone(err error, name string) bool {
 
 func changed(o *object) error {
 	return fmt.Errorf("%w: %s %s has changed", ErrStale, o.GetKind(), o.GetName())
+}
+
+// confirmAge comes after the other checks, whose reads take time too.
+func (w *writer) confirmAge() error {
+	if time.Since(w.decided) > w.options.MaxAge {
+		return fmt.Errorf("%w: it is older than %s", ErrStale, w.options.MaxAge)
+	}
+	return nil
 }
 
 // confirm fails unless the API server still has the object, and same holds for the two.

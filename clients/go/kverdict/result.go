@@ -27,6 +27,14 @@ type ItemError struct {
 	Field string
 	// Remedy says how to supply missing evidence. Empty: Message says all.
 	Remedy string
+
+	// A slice of commands here would stop programs from comparing these structs.
+	sent *kverdictv1.Error
+}
+
+// Commands are those among the lines of Remedy, for a person to read and then run.
+func (e *ItemError) Commands() []*kverdictv1.Command {
+	return e.sent.GetCommands()
 }
 
 func (e *ItemError) Error() string {
@@ -68,7 +76,11 @@ func (r Result) Err() error {
 		return r.err
 	}
 	if e := r.message.GetError(); e != nil {
-		return &ItemError{r.Subject(), codes.Code(e.Code), e.Message, e.Field, e.Remedy}
+		failure := &ItemError{r.Subject(), codes.Code(e.Code), e.Message, e.Field, e.Remedy, nil}
+		if len(e.Commands) > 0 { // Otherwise it equals one that a caller has built.
+			failure.sent = e
+		}
+		return failure
 	}
 	if r.message.GetResult() == nil {
 		return fmt.Errorf("%w: %s", ErrNotDecided, describe(r.Subject()))

@@ -251,8 +251,13 @@ def test_a_stale_machine_stops_the_others_and_a_failure_does_not(broken):
 
 def test_an_old_verdict_is_stale(broken):
     pool, operator = broken()
-    assert operator.once(lambda: time.sleep(0.02), max_age=0.01).error == "stale"
-    assert harmed(pool) == []
+    assert operator.once(max_age=1e-6).error == "stale"
+    assert operator.api.writes() == []
+    # The same once the health check's status is in place.
+    operator.api.before("^PATCH .*/machines/m0", lambda: refusal(409, "Conflict"))
+    assert operator.once().did() == ["write-status w"]
+    outcome = operator.once(max_age=1e-6)
+    assert (outcome.error, outcome.steps, harmed(pool)) == ("stale", [], [])
 
 
 def test_a_missing_template_is_named(broken):
@@ -378,7 +383,40 @@ def test_a_list_that_fails_is_not_taken_as_complete(broken, failing):
     operator.api.before(failing, lambda: refusal(500, "InternalError"))
     outcome = operator.once()
     assert len(outcome.doubts) == 1 and "could not be listed: InternalError" in outcome.doubts[0]
-    assert harmed(pool) == []
+    assert (outcome.error or outcome.withheld, pool.status()) in [("failed", {}), ("advice", {})]
+    assert operator.api.writes() == []
+
+
+def never_joined(pool, name):
+    """Leaves an OpenShift Machine without a Node, long after its startup timeout."""
+    pool.cluster.delete(manifest("v1", "Node", name))
+    machine = pool.ref("Machine", name)
+    pool.cluster.patch(machine, {"spec": {"providerID": f"example:///{name}"}})
+    pool.cluster.set_status(machine, {"nodeRef": None, "lastUpdated": LONG_AGO})
+
+
+def test_a_machine_without_a_node_is_deleted_only_after_whole_lists_of_nodes(broken):
+    pool, operator = broken(OPENSHIFT, limit="100%")
+    never_joined(pool, "m1")
+    for name in ("m0", "m2", "m3", "m4"):  # So no Machine's Node is missed in a failed list.
+        pool.cluster.delete(pool.ref("Machine", name))
+    operator.api.page_size = 2
+
+    def break_list():
+        operator.api.before(r"/nodes\?.*continue=", lambda: refusal(500, "InternalError"))
+
+    def register(name, provider_id):
+        node = manifest("v1", "Node", name, spec={"providerID": provider_id})
+        return lambda: pool.cluster.create(node)
+
+    break_list()
+    assert (operator.once().withheld, operator.api.writes()) == ("advice", [])
+    assert operator.once(break_list).error == "failed"
+    for provider_id in ("example:///M1", ""):
+        assert operator.once(register("late", provider_id)).error == "stale"
+        pool.cluster.delete(manifest("v1", "Node", "late"))
+    assert list(pool.machines()) == ["m1"]
+    assert "delete-machine m1" in operator.once(register("other", "example:///other")).did()
 
 
 def test_nodes_are_read_from_their_own_cluster(cluster, namespace, sparse_cluster, remediator):

@@ -1,11 +1,16 @@
 """Listing for a workload, and applying its patch."""
 
+import math
+import subprocess
+
 import pytest
+from kubernetes import client
 
 import workloads
 from actors import another_release
 from api_proxy import refusal
 from kube import JSON_PATCH, manifest
+from kverdict import act
 from processes import eventually
 
 BEFORE = {"requests": {"cpu": "1"}}
@@ -54,6 +59,11 @@ class Shop:
         del again["metadata"]["uid"], again["metadata"]["resourceVersion"]
         again.pop("status", None)
         self.cluster.create(again)
+
+    def config_of(self, name):
+        target = {"apiVersion": self.web["apiVersion"], "kind": self.web["kind"], "name": name}
+        kind = "perfectscale.io/v1", "WorkloadAutomationConfig"
+        return manifest(*kind, name, self.namespace, spec={"targetRef": target})
 
     def turn_off(self):
         spec = {"automation": {"operational": {"automationMode": "Disabled"}}}
@@ -113,12 +123,31 @@ def test_nothing_that_changed_after_the_decision_is_patched(cluster, namespace, 
         ),
         "Recommendation re-created": lambda: shop.recreate(shop.wish),
         "configuration changed": lambda: cluster.patch(shop.config, stricter),
+        "own configuration added": lambda: cluster.create(shop.config_of("web")),
+        "own configuration changed": lambda: cluster.patch(shop.config_of("web"), stricter),
+        "own configuration removed": lambda: cluster.delete(shop.config_of("web")),
         "automation turned off": shop.turn_off,
     }
     for name, change in changes.items():
         outcome = sizer.once(change)
         assert (name, outcome.error, outcome.steps) == (name, "stale", [])
         assert (shop.resources(), shop.originals()) == (BEFORE, [])
+
+
+def test_age_makes_a_verdict_stale_and_another_workloads_config_does_not(cluster, namespace, sizer):
+    shop = Shop(cluster, namespace)
+    outcome = sizer.once(max_age=1e-6)
+    assert (outcome.error, shop.resources(), shop.originals()) == ("stale", BEFORE, [])
+    assert writes(sizer.once(lambda: cluster.create(shop.config_of("cart")))) == SAVED_AND_PATCHED
+
+
+def test_a_maximum_age_that_no_verdict_could_meet_is_refused(driver, verdicts):
+    for seconds in (0, -1, math.nan):
+        with pytest.raises(ValueError, match="max_age"):
+            act.Actor(verdicts, client.ApiClient(), max_age=seconds)
+    flags = ["--max-age=-1s", "--server=unix:absent", "--api=http://127.0.0.1:0"]
+    done = subprocess.run([driver, *flags], capture_output=True, text=True, timeout=60)
+    assert "MaxAge: -1s is negative" in done.stderr
 
 
 @pytest.mark.parametrize("kind", ["Deployment", "Rollout"])

@@ -180,7 +180,8 @@ def test_nodes_complete_reaches_the_server(client):
     (result,) = client.decide_objects(objects, names=["all"]).results
     with fails_with(grpc.StatusCode.FAILED_PRECONDITION, "Node", kverdict.ItemError):
         _ = result.remediation
-    assert result.error.remedy
+    (command,) = pickle.loads(pickle.dumps(result.error)).commands
+    assert command.line.startswith("kubectl get nodes") and command.line in result.error.remedy
     (result,) = client.decide_objects(objects, names=["all"], nodes_complete=True).results
     assert result.remediation.counts.unhealthy == 1
 

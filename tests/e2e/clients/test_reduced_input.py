@@ -44,14 +44,6 @@ def request_for(objects, now=NOW, **options):
     return request
 
 
-def without_commands(response):
-    """The clients' errors give an error's commands only as lines of its remedy."""
-    for result in response.results:
-        if result.HasField("error"):
-            result.error.ClearField("commands")
-    return response
-
-
 class RefusedError(Exception):
     pass
 
@@ -97,7 +89,7 @@ def python_client():
             totals=decided.totals,
         )
         response.evaluate_time.FromDatetime(decided.evaluate_time)
-        return without_commands(response)
+        return response
 
     yield decide
     for client in clients.values():
@@ -119,7 +111,7 @@ def whole(server):
             stub = service_pb2_grpc.DecisionServiceStub(channel)
             for response in stub.DecideObjects(iter([request]), timeout=60):
                 merged.MergeFrom(response)
-            return without_commands(merged)
+            return merged
 
         yield decide
 

@@ -37,7 +37,7 @@ class GoActor(contextlib.AbstractContextManager):
 
     def __init__(self, driver, api, server, decision, namespace, **options):
         if "max_age" in options:
-            options["max_age"] = f"{options['max_age']}s"
+            options["max_age"] = f"{options['max_age']:f}s"
         if "extra" in options:
             options["extra"] = json.dumps(options["extra"])
         flags = {"api": api, "server": server, "decision": decision, "namespace": namespace}

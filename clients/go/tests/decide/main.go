@@ -89,7 +89,7 @@ func messageOf(result kverdict.Result) *pb.DecisionResult {
 		m.Result = &pb.DecisionResult_PolicyReview{PolicyReview: a}
 	} else if e, ok := err.(*kverdict.ItemError); ok {
 		m.Result = &pb.DecisionResult_Error{Error: &pb.Error{
-			Code: int32(e.Code), Message: e.Message, Field: e.Field, Remedy: e.Remedy,
+			Code: int32(e.Code), Message: e.Message, Field: e.Field, Remedy: e.Remedy, Commands: e.Commands(),
 		}}
 	}
 	return m

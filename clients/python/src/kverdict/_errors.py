@@ -46,7 +46,13 @@ class NeedsMoreFieldsError(CallError):
 
 
 class ItemError(Error):
-    """One item of a batch, or one subject of a dump, was not decided."""
+    """One item of a batch, or one subject of a dump, was not decided.
+
+    Attributes:
+        commands: Those among the lines of `remedy`, for a person to read and then run.
+    """
+
+    commands: tuple[v1.Command, ...] = ()
 
 
 def _detail(status: bytes) -> v1.Error:

@@ -51,7 +51,9 @@ class Result:
             return None
         error = self._message.error
         code = _FAILURE_CODES.get(error.code, grpc.StatusCode.UNKNOWN)
-        return ItemError(code, error.message, error.field, error.remedy)
+        failure = ItemError(code, error.message, error.field, error.remedy)
+        failure.commands = tuple(error.commands)
+        return failure
 
     @property
     def remediation(self) -> v1.EvaluateRemediationResponse:

@@ -40,7 +40,7 @@ class Actor:
         api: The connection to the cluster.
         dry_run: Report what would be done, and send the API server nothing but reads.
         component: The source of the Events.
-        max_age: For how many seconds after its decision a remediation verdict may be acted on.
+        max_age: For how many seconds after its decision a verdict may be acted on. Above 0.
         without_history: Patch workloads even if the cluster stores no Recommendations. No limit on
             frequency then holds, and the original values are lost.
         node_api: The cluster that has the Nodes. None: the same cluster.
@@ -57,6 +57,8 @@ class Actor:
         without_history: bool = False,
         node_api: ApiClient | None = None,
     ) -> None:
+        if not max_age > 0:
+            raise ValueError(f"max_age: {max_age} is not above 0; leave it out for a minute")
         self._decider = decider
         self._settings = Settings(
             Cluster(api), Cluster(node_api or api), dry_run, component, max_age, without_history
@@ -108,8 +110,9 @@ class Actor:
         """Carries out the verdict on a MachineHealthCheck.
 
         That is its status and Events, and each Machine's conditions and action. Nothing is written
-        for a paused or an advisory answer. One Machine's failure does not stop the others.
-        `StaleError` does, since whatever has changed may have closed the gate.
+        for a paused or an advisory answer, and an answer is taken as advisory if the Machines or
+        the Nodes could not be listed. One Machine's failure does not stop the others. `StaleError`
+        does, since whatever has changed may have closed the gate.
         """
         return _remediate.remediate(self._settings, verdict)
 

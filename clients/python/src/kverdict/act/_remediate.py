@@ -1,10 +1,9 @@
 """Carrying out the verdict on a MachineHealthCheck."""
 
 import dataclasses
-import time
 
 from kverdict import v1
-from kverdict.act._cluster import GroupKind, Object, field, group_kind
+from kverdict.act._cluster import GroupKind, Object, Resource, field, group_kind
 from kverdict.act._evidence import NODE, Judged, Verdict, spec_version_of
 from kverdict.act._report import Action, Error, Report, StaleError
 from kverdict.act._status import check_status, machine_status
@@ -25,9 +24,15 @@ def remediate(settings: Settings, verdict: Verdict) -> Report:
     answer = verdict.result.remediation
     if answer.paused:
         return Report(withheld="paused")
-    if answer.advisory:
+    if answer.advisory or not _saw_machines_and_nodes(verdict):
         return Report(withheld="advice", requeue_after=_requeue_after(answer))
     return _Remediation(settings, Judged(verdict), answer).run()
+
+
+def _saw_machines_and_nodes(verdict: Verdict) -> bool:
+    """The server weighs only doubts that could change an action, but a status rests on these."""
+    machines = group_kind(verdict.result.subject.api_version, "Machine")
+    return all(verdict._listing.listed.get(kind) for kind in (machines, NODE))
 
 
 def _requeue_after(answer: v1.EvaluateRemediationResponse) -> float:
@@ -49,10 +54,9 @@ class _Remediation(Writer):
     def __init__(
         self, settings: Settings, judged: Judged, answer: v1.EvaluateRemediationResponse
     ) -> None:
-        super().__init__(settings, judged.listing)
+        super().__init__(settings, judged)
         self.report.requeue_after = _requeue_after(answer)
         self.answer = answer
-        self.decided = judged.decided
         self.check = judged.subject
         self.namespace = self.check["metadata"]["namespace"]
         self.group = group_kind(self.check["apiVersion"], "").group
@@ -67,6 +71,7 @@ class _Remediation(Writer):
 
     def run(self) -> Report:
         if status := check_status(self.check, self.answer):
+            self.confirm_age()
             self.check = self.write_status(Action.WRITE_STATUS, self.check, "", status)
         for event in self.answer.events:
             with self.going_on():
@@ -90,6 +95,7 @@ class _Remediation(Writer):
         # A failed check is enough for an owner that has been asked to remediate before.
         if _has_action(verdict) or verdict.health != v1.MACHINE_HEALTH_HEALTHY:
             self.confirm_grounds(machine)
+        self.confirm_age()
         if target.status:
             marks = verdict.action == v1.REMEDIATION_ACTION_MARK_FOR_OWNER
             action = Action.MARK_FOR_OWNER if marks else Action.WRITE_STATUS
@@ -116,25 +122,37 @@ class _Remediation(Writer):
 
     def confirm_grounds(self, machine: Object) -> None:
         """Reads again what a write to a Machine rests on but cannot be conditional on."""
-        if time.monotonic() - self.decided > self.settings.max_age:
-            raise StaleError(f"it is older than {self.settings.max_age:g}s")
-        self.confirm_node(field(machine, "status", "nodeRef", "name"))
+        nodes = self.listing.listed[NODE]
+        assert nodes, "without the Nodes an answer is advice"
+        if name := field(machine, "status", "nodeRef", "name"):
+            self.confirm_node(nodes, name)
+        else:
+            self.confirm_none_joined(nodes, machine)
         clusters = self.listing.all(GroupKind(self.group, "Cluster"), self.namespace)
         # Its status follows that of its Machines, so only its spec, which can pause it, counts.
         if cluster := clusters.get(field(self.check, "spec", "clusterName")):
             self.confirm(cluster, spec_version_of)
         self.confirm(self.check)
 
-    def confirm_node(self, name: str | None) -> None:
-        # Without the Nodes, as before the control plane is up, no verdict rests on one.
-        if not name or not (resource := self.listing.listed.get(NODE)):
-            return
+    def confirm_node(self, nodes: Resource, name: str) -> None:
         try:
-            current = self.settings.nodes.get(resource, "", name)
+            current = self.settings.nodes.get(nodes, "", name)
         except Error as error:
             raise Error(f"reading Node {name} again: {error}") from error
         if _health_of(current) != _health_of(self.listing.all(NODE, "").get(name)):
             raise changed("Node", name)
+
+    def confirm_none_joined(self, nodes: Resource, machine: Object) -> None:
+        """Looks for a new Node that may be the Machine's: one registers before it is named."""
+        try:
+            current = self.settings.nodes.list_all(nodes, "")
+        except Error as error:
+            raise Error(f"listing the Nodes again: {error}") from error
+        known = {_identity_of(node) for node in self.listing.all(NODE, "").values()}
+        own = _provider_id(machine)
+        for node in current:
+            if _identity_of(node) not in known and (not own or _provider_id(node) in ("", own)):
+                raise changed("Node", node["metadata"]["name"])
 
     def external(self) -> tuple[Object, GroupKind]:
         """Returns the reference to the health check's template, and the kind of its requests."""
@@ -187,6 +205,14 @@ class _Remediation(Writer):
             raise Error(f"the {kind.kind} of Machine {name} was not listed")
         self.confirm(machine)
         self.delete(Action.DELETE_REQUEST, request, cause)
+
+
+def _provider_id(obj: Object) -> str:
+    return str(field(obj, "spec", "providerID") or "").lower()
+
+
+def _identity_of(node: Object) -> tuple[str, str]:
+    return node["metadata"]["uid"], _provider_id(node)
 
 
 def _health_of(node: Object | None) -> object:

@@ -2,19 +2,21 @@
 
 import functools
 import json
+from collections.abc import Iterable
 
 from kverdict import v1
-from kverdict.act._cluster import GroupKind, Object
+from kverdict.act._cluster import GroupKind, Object, field
 from kverdict.act._evidence import Judged, Verdict, spec_version_of
 from kverdict.act._report import Action, Error, RefusedError, Report, StaleError
 from kverdict.act._writer import JSON_PATCH, MERGE, STRATEGIC_MERGE, Settings, Writer, attempting
 
 _POD = GroupKind("", "Pod")
 _RECOMMENDATION = GroupKind("kverdict.dev", "Recommendation")
-# What turns automation off for many workloads at once.
-_SWITCHES = [
+_WORKLOAD_CONFIG = GroupKind("perfectscale.io", "WorkloadAutomationConfig")
+_CONFIGS = [
     GroupKind("perfectscale.io", "ClusterAutomationConfig"),
     GroupKind("perfectscale.io", "NamespaceAutomationConfig"),
+    _WORKLOAD_CONFIG,
 ]
 _CONTENT_TYPES = {v1.PATCH_TYPE_JSON: JSON_PATCH, v1.PATCH_TYPE_STRATEGIC_MERGE: STRATEGIC_MERGE}
 
@@ -28,7 +30,7 @@ class _Resizing(Writer):
     def __init__(
         self, settings: Settings, judged: Judged, answer: v1.ExplainRestrictionsResponse
     ) -> None:
-        super().__init__(settings, judged.listing)
+        super().__init__(settings, judged)
         self.answer = answer
         self.workload = judged.subject
         self.namespace = self.workload["metadata"]["namespace"]
@@ -76,7 +78,7 @@ class _Resizing(Writer):
         return self.finish()
 
     def patch_workload(self) -> None:
-        self.confirm_switches()
+        self.confirm_configs()
         content_type = _CONTENT_TYPES[self.answer.patch_type]
         apply = functools.partial(
             self.patch, self.workload, json.loads(self.answer.patch), content_type
@@ -85,6 +87,7 @@ class _Resizing(Writer):
             # The history goes first, so this trial keeps a patch that is refused out of it.
             with attempting(Action.PATCH_WORKLOAD, self.workload):
                 apply(dry_run="All")
+        self.confirm_age()
         if self.history:
             self.do(
                 Action.SAVE_HISTORY, self.history, "", functools.partial(self.save, self.history)
@@ -108,9 +111,9 @@ class _Resizing(Writer):
             with self.going_on():
                 self.do(Action.RESIZE_POD, pod, patch, write)
 
-    def confirm_switches(self) -> None:
+    def confirm_configs(self) -> None:
         """Stops a long pass once somebody has turned automation off."""
-        for kind in _SWITCHES:
+        for kind in _CONFIGS:
             if not (resource := self.listing.listed.get(kind)):
                 continue
             namespace = self.namespace if resource.namespaced else ""
@@ -118,8 +121,15 @@ class _Resizing(Writer):
                 current = self.cluster.list_all(resource, namespace)
             except Error as error:
                 raise Error(f"listing {kind} again: {error}") from error
-            was = {
-                name: spec_version_of(o) for name, o in self.listing.all(kind, namespace).items()
-            }
-            if was != {each["metadata"]["name"]: spec_version_of(each) for each in current}:
+            was = self.listing.all(kind, namespace).values()
+            if self.versions_of(kind, was) != self.versions_of(kind, current):
                 raise StaleError(f"a {kind.kind} has changed")
+
+    def versions_of(self, kind: GroupKind, configs: Iterable[Object]) -> dict[str, Object]:
+        """Leaves out the configurations of other workloads."""
+        name = self.workload["metadata"]["name"]
+        return {
+            each["metadata"]["name"]: spec_version_of(each)
+            for each in configs
+            if kind != _WORKLOAD_CONFIG or field(each, "spec", "targetRef", "name") == name
+        }

@@ -4,10 +4,11 @@ import contextlib
 import dataclasses
 import datetime
 import hashlib
+import time
 from collections.abc import Callable, Iterator
 
 from kverdict.act._cluster import ApiError, Cluster, Object, Resource, group_kind
-from kverdict.act._evidence import Listing, version_of
+from kverdict.act._evidence import Judged, version_of
 from kverdict.act._report import Action, Error, Report, StaleError, Step
 
 MERGE = "application/merge-patch+json"
@@ -52,10 +53,11 @@ def attempting(action: Action, obj: Object, detail: str = "") -> Iterator[Step]:
 class Writer:
     """Makes the writes for one verdict. All go through `do`, which alone knows of the dry run."""
 
-    def __init__(self, settings: Settings, listing: Listing) -> None:
+    def __init__(self, settings: Settings, judged: Judged) -> None:
         self.settings = settings
         self.cluster = settings.cluster
-        self.listing = listing
+        self.listing = judged.listing
+        self.decided = judged.decided
         self.report = Report()
         self.failures: list[Error] = []
 
@@ -89,6 +91,11 @@ class Writer:
 
     def path(self, obj: Object) -> str:
         return self.resource(obj).path(obj["metadata"]["namespace"], obj["metadata"]["name"])
+
+    def confirm_age(self) -> None:
+        """Comes after the other checks, whose reads take time too."""
+        if time.monotonic() - self.decided > self.settings.max_age:
+            raise StaleError(f"the verdict is older than {self.settings.max_age:g}s")
 
     def confirm(self, obj: Object, state: Callable[[Object], Object] = version_of) -> None:
         """Fails unless the API server still has the object in that state."""
