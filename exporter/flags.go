@@ -11,17 +11,16 @@ import (
 	"time"
 
 	"kverdict.dev/clients/go/kverdict"
-	pb "kverdict.dev/clients/go/kverdictv1"
 	"kverdict.dev/exporter/internal/fleet"
 )
 
-const allDecisions = "remediation,machine-phase,mcm-replicas,restrictions"
-
-var decisionsByName = map[string]pb.Decision{
-	"remediation":   pb.Decision_DECISION_REMEDIATION,
-	"machine-phase": pb.Decision_DECISION_MACHINE_PHASE,
-	"mcm-replicas":  pb.Decision_DECISION_MCM_REPLICAS,
-	"restrictions":  pb.Decision_DECISION_RESTRICTIONS,
+// decisionNames has one for each of [fleet.Exported], such as "machine-phase".
+func decisionNames() (names []string) {
+	for _, decision := range fleet.Exported {
+		name := strings.TrimPrefix(decision.String(), "DECISION_")
+		names = append(names, strings.ReplaceAll(strings.ToLower(name), "_", "-"))
+	}
+	return names
 }
 
 type options struct {
@@ -48,6 +47,7 @@ func parseFlags(arguments []string, out io.Writer) (options, error) {
 	flags.StringVar(&o.metricsListen, "metrics-listen", "127.0.0.1:9465", "HTTP `address` of /metrics, /healthz and /readyz")
 	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "`file` to use in place of $KUBECONFIG, ~/.kube/config or the Pod's account")
 	flags.StringVar(&o.context, "context", "", "the `name` of the kubeconfig's context")
+	allDecisions := strings.Join(decisionNames(), ",")
 	decisions := flags.String("decisions", allDecisions, "the decisions to export, as a `list` with commas")
 	flags.BoolVar(&o.WorkloadClusters, "workload-clusters", false, "reach workload clusters through Cluster API's kubeconfig Secrets")
 	flags.DurationVar(&o.Debounce, "debounce", 2*time.Second, "how long changes are gathered before asking")
@@ -69,11 +69,11 @@ func parseFlags(arguments []string, out io.Writer) (options, error) {
 		return o, fmt.Errorf("%q is no flag", flags.Arg(0))
 	}
 	for name := range strings.SplitSeq(*decisions, ",") {
-		decision, known := decisionsByName[strings.TrimSpace(name)]
-		if !known {
+		position := slices.Index(decisionNames(), strings.TrimSpace(name))
+		if position < 0 {
 			return o, fmt.Errorf("--decisions: %q is none of %s", name, allDecisions)
 		}
-		if !slices.Contains(o.Decisions, decision) {
+		if decision := fleet.Exported[position]; !slices.Contains(o.Decisions, decision) {
 			o.Decisions = append(o.Decisions, decision)
 		}
 	}

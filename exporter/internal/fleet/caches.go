@@ -62,6 +62,8 @@ func (c *caches) of(kind plannedKind) *source {
 		found = &source{Store: kube.NewStore(c.listenerFor(kind)), stop: stop, client: c.fleet.Cluster}
 		c.kinds[kind.GroupKind] = found
 		informer := c.informer(c.fleet.Cluster, kind.GroupKind, found.Store)
+		// Dozens of watches renewed more often would use up the rate limit, and this server is probed.
+		informer.Renew = max(informer.Renew, time.Minute)
 		if kind.GroupKind == eventKind {
 			informer.Selection.Fields = "involvedObject.kind=Machine"
 		}
@@ -102,7 +104,7 @@ func (c *caches) nodesOf(cluster kube.Place) *source {
 func (c *caches) informer(client *kube.Client, kind schema.GroupKind, store *kube.Store) *kube.Informer {
 	return &kube.Informer{
 		Client: client, Kind: kind, Reduce: c.reduce, Store: store,
-		Retry: c.fleet.retryInterval(), Poll: c.fleet.Refresh, Log: c.fleet.Log,
+		Retry: c.fleet.retryInterval(), Poll: c.fleet.Refresh, Renew: c.fleet.Refresh, Log: c.fleet.Log,
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 
 	"kverdict.dev/clients/go/kverdict"
 	pb "kverdict.dev/clients/go/kverdictv1"
@@ -173,13 +172,22 @@ func (f *Fleet) decide(ctx context.Context, s scope, t *tracked, c *caches, e *e
 	}
 	f.Log.Debug("decided", "object_namespace", s.Namespace, "cluster_name", s.Cluster,
 		"objects", len(e.documents), "nodes_complete", query.NodesComplete, "stale", e.stale, "next", pause.String())
+	f.publish(t, built.Samples, e, results)
+	return pause, nil
+}
+
+func (f *Fleet) publish(t *tracked, samples []series.Sample, e *evidence, results []*pb.DecisionResult) {
+	f.mu.Lock()
+	next := t.report // Only the scope's worker writes it.
+	f.mu.Unlock()
+	if next.stale = e.stale; e.stale == fresh {
+		next.samples, next.lastFresh = samples, time.Now()
+	} else {
+		next.samples = series.KeepTrouble(next.samples, samples, e.gone(results))
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	t.report.samples, t.report.stale = built.Samples, e.stale
-	if e.stale == fresh {
-		t.report.lastFresh = time.Now()
-	}
-	return pause, nil
+	t.report = next
 }
 
 func (f *Fleet) queryFor(s scope, c *caches) kverdict.Query {
@@ -204,9 +212,7 @@ func (f *Fleet) ask(
 	}
 	var results []*pb.DecisionResult
 	for _, result := range answer.Results {
-		subject := result.Subject()
-		kind := schema.FromAPIVersionAndKind(subject.GetApiVersion(), subject.GetKind()).GroupKind()
-		if !e.borrowed[objectID{kind, types.NamespacedName{Namespace: subject.GetNamespace(), Name: subject.GetName()}}] {
+		if !e.borrowed[idOf(result.Subject())] {
 			results = append(results, messageOf(result))
 		}
 	}

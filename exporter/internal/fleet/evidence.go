@@ -9,7 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	pb "kverdict.dev/clients/go/kverdictv1"
 	"kverdict.dev/exporter/internal/kube"
+	"kverdict.dev/exporter/internal/series"
 )
 
 // A reason says why a scope's series are stale.
@@ -30,6 +32,13 @@ type objectID struct {
 	types.NamespacedName
 }
 
+func idOf(subject *pb.Subject) objectID {
+	return objectID{
+		schema.FromAPIVersionAndKind(subject.GetApiVersion(), subject.GetKind()).GroupKind(),
+		types.NamespacedName{Namespace: subject.GetNamespace(), Name: subject.GetName()},
+	}
+}
+
 // evidence is what the caches hold for one scope.
 type evidence struct {
 	documents []runtime.Object
@@ -40,6 +49,7 @@ type evidence struct {
 	machines    []*kube.Object
 	borrowed    map[objectID]bool // Objects that another scope reports on.
 	mcmReplicas *int32
+	whole       map[schema.GroupKind][]*kube.Object // The scope's own, of the kinds whose caches are trusted.
 
 	nodes     []*kube.Object
 	nodesFrom *source // Set if nodes are all those of the machines' cluster, as far as a cache can tell.
@@ -72,7 +82,7 @@ func (c *caches) staleRoots(families family) reason {
 }
 
 func (c *caches) gather(s scope, families family, referenced []plannedKind) *evidence {
-	e := &evidence{stale: fresh, borrowed: map[objectID]bool{}}
+	e := &evidence{stale: fresh, borrowed: map[objectID]bool{}, whole: map[schema.GroupKind][]*kube.Object{}}
 	var events, nodes *plannedKind
 	for _, kind := range slices.Concat(c.plan, referenced) {
 		switch {
@@ -96,9 +106,12 @@ func (c *caches) gather(s scope, families family, referenced []plannedKind) *evi
 }
 
 func (e *evidence) addKind(s scope, kind plannedKind, from *source) {
-	e.weigh(kind, from)
+	trusted := e.weigh(kind, from)
 	own := from.In(s.Place)
 	e.add(own...)
+	if trusted {
+		e.whole[kind.GroupKind] = own
+	}
 	if kind.Kind == "Machine" {
 		e.machines = append(e.machines, own...)
 	}
@@ -137,7 +150,7 @@ func (e *evidence) addEvents(s scope, kind plannedKind, from *source) {
 }
 
 // weigh notes what is wrong with a kind's cache. Call it before reading from that.
-func (e *evidence) weigh(kind plannedKind, from *source) {
+func (e *evidence) weigh(kind plannedKind, from *source) (trusted bool) {
 	switch state, _ := from.State(); state {
 	case kube.Loading:
 		e.loading = true
@@ -146,6 +159,26 @@ func (e *evidence) weigh(kind plannedKind, from *source) {
 		if kind.needed {
 			e.stale = kindUnreadable
 		}
+	default:
+		return true
+	}
+	return false
+}
+
+// gone knows the objects that a trusted cache lacks, and that are no subject of these results either.
+func (e *evidence) gone(results []*pb.DecisionResult) series.Gone {
+	present := map[objectID]bool{}
+	for kind, objects := range e.whole {
+		for _, object := range objects {
+			present[objectID{kind, object.NamespacedName}] = true
+		}
+	}
+	for _, result := range results {
+		present[idOf(result.Subject)] = true
+	}
+	return func(kind schema.GroupKind, namespace, name string) bool {
+		_, trusted := e.whole[kind]
+		return trusted && !present[objectID{kind, types.NamespacedName{Namespace: namespace, Name: name}}]
 	}
 }
 

@@ -47,15 +47,17 @@ func (c *caches) addNodes(e *evidence, s scope, families family, kind plannedKin
 	}
 }
 
-// runsOn is not deceived by another cluster's Node of the same name.
+// runsOn is not deceived by another cluster's Node of the same name. Cluster API links a Machine to
+// its Node by the provider ID, so a Node without one counts only if it names the cluster.
 func runsOn(machines, nodes []*kube.Object) bool {
-	providerIDs := make(map[string]string, len(nodes))
+	byName := make(map[string]*kube.Object, len(nodes))
 	for _, node := range nodes {
-		providerIDs[node.Name] = node.ProviderID
+		byName[node.Name] = node
 	}
 	return slices.ContainsFunc(machines, func(machine *kube.Object) bool {
-		id, named := providerIDs[machine.About]
-		return named && (id == machine.ProviderID || id == "" || machine.ProviderID == "")
+		node := byName[machine.About]
+		return node != nil && (machine.ProviderID == "" || node.ProviderID == machine.ProviderID ||
+			node.ProviderID == "" && node.Place.Cluster != "")
 	})
 }
 

@@ -62,11 +62,20 @@ func TestANodeThatTheCacheLacksIsNotTakenAsDeleted(t *testing.T) {
 }
 
 func TestAnotherClustersNodeOfTheSameNameIsNoSignOfSelfManagement(t *testing.T) {
-	node := named("ip-10-0-0-1")
-	node.ProviderID = "example:///a"
-	for id, want := range map[string]bool{"example:///a": true, "example:///b": false} {
-		if runsOn([]*kube.Object{{About: node.Name, ProviderID: id}}, []*kube.Object{node}) != want {
-			t.Errorf("a Machine with %s: want %v", id, want)
+	for _, each := range []struct {
+		machineID, nodeID, nodeCluster string
+		want                           bool
+	}{
+		{machineID: "example:///a", nodeID: "example:///a", want: true},
+		{machineID: "example:///a", nodeID: "example:///b"},
+		{machineID: "example:///a"},
+		{machineID: "example:///a", nodeCluster: "harbor", want: true},
+		{want: true},
+	} {
+		node := named("ip-10-0-0-1")
+		node.ProviderID, node.Place.Cluster = each.nodeID, each.nodeCluster
+		if runsOn([]*kube.Object{{About: node.Name, ProviderID: each.machineID}}, []*kube.Object{node}) != each.want {
+			t.Errorf("%+v does not hold", each)
 		}
 	}
 }

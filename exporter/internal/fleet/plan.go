@@ -8,6 +8,12 @@ import (
 	pb "kverdict.dev/clients/go/kverdictv1"
 )
 
+// Exported has the decisions that have series.
+var Exported = []pb.Decision{
+	pb.Decision_DECISION_REMEDIATION, pb.Decision_DECISION_MACHINE_PHASE,
+	pb.Decision_DECISION_MCM_REPLICAS, pb.Decision_DECISION_RESTRICTIONS,
+}
+
 // A plannedKind is a kind of the server's description, with the use that the exporter has for it.
 type plannedKind struct {
 	schema.GroupKind

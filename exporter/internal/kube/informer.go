@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,8 +34,13 @@ type Informer struct {
 	Retry time.Duration
 	// Poll is the pause between lists of a kind that cannot be watched.
 	Poll time.Duration
-	Log  *slog.Logger
+	// Renew is the longest that a watch is asked to last, and at least a second. A silent connection
+	// looks like a kind that does not change, until the server fails to end the watch then.
+	Renew time.Duration
+	Log   *slog.Logger
 }
+
+var errSilent = errors.New("the watch has fallen silent")
 
 // Run returns when the context ends.
 func (i *Informer) Run(ctx context.Context) {
@@ -86,16 +92,19 @@ func (i *Informer) follow(ctx context.Context) (time.Duration, error) {
 		i.becomeCurrent()
 		return i.Poll, nil
 	}
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
 	source := &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
 			return i.list(ctx, resource)
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			return i.watch(ctx, resource, options)
+			return i.watch(ctx, resource, options, func() { abort(errSilent) })
 		},
 	}
 	options := cache.ReflectorOptions{Name: i.Kind.String(), TypeDescription: i.Kind.String()}
-	return 0, cache.NewReflectorWithOptions(source, nil, sink{i.Store}, options).ListAndWatchWithContext(ctx)
+	err = cache.NewReflectorWithOptions(source, nil, sink{i.Store}, options).ListAndWatchWithContext(ctx)
+	return 0, cmp.Or(context.Cause(ctx), err)
 }
 
 func (i *Informer) becomeCurrent() {
@@ -133,22 +142,27 @@ func (i *Informer) list(ctx context.Context, resource Resource) (runtime.Object,
 }
 
 // watch does not use the REST client's own, which answers a timeout with an empty watch and no error.
-func (i *Informer) watch(ctx context.Context, resource Resource, options metav1.ListOptions) (watch.Interface, error) {
-	lifetime := time.Duration(*options.TimeoutSeconds) * time.Second
-	ctx, cancel := context.WithTimeout(ctx, lifetime+answerTimeout)
+func (i *Informer) watch(
+	ctx context.Context, resource Resource, options metav1.ListOptions, onSilence func(),
+) (watch.Interface, error) {
+	seconds := min(*options.TimeoutSeconds, int64(i.Renew/time.Second))
+	lifetime := time.Duration(seconds) * time.Second
+	overdue := time.AfterFunc(lifetime+min(2*lifetime, answerTimeout), onSilence)
+	ctx, cancel := context.WithCancel(ctx)
 	impatience := time.AfterFunc(answerTimeout, cancel)
 	body, err := i.Client.collection(resource, i.Selection).
 		Param("watch", "true").Param("allowWatchBookmarks", "true").
 		Param("resourceVersion", options.ResourceVersion).
-		Param("timeoutSeconds", fmt.Sprint(*options.TimeoutSeconds)).Stream(ctx)
+		Param("timeoutSeconds", fmt.Sprint(seconds)).Stream(ctx)
 	impatience.Stop()
 	if err != nil {
+		overdue.Stop()
 		cancel()
 		// Not wrapped: the reflector would retry a refused connection without telling anyone.
 		return nil, fmt.Errorf("cannot watch: %v", err)
 	}
 	i.becomeCurrent()
-	stream := &events{newDecoder(body), i.Reduce, func() { cancel(); body.Close() }}
+	stream := &events{newDecoder(body), i.Reduce, func() { overdue.Stop(); cancel(); body.Close() }}
 	return watch.NewStreamWatcher(stream, stream), nil
 }
 

@@ -45,6 +45,17 @@ var (
 	subjectError = gauge("subject_error", "The subject has no answer. Always 1.", "decision", "code")
 )
 
+// The positions of a sample's labels. The last two are only those of a Machine's health.
+const (
+	namespaceAt = iota
+	_
+	groupAt
+	kindAt
+	nameAt
+	healthCheckAt
+	healthAt
+)
+
 // A Sample is the value of one series.
 type Sample struct {
 	desc   *prometheus.Desc
@@ -99,10 +110,10 @@ type subject struct {
 	labels []string
 }
 
-func (s subject) name() string { return s.labels[4] }
+func (s subject) name() string { return s.labels[nameAt] }
 
 func (s subject) machine(name string) subject {
-	return subject{s.Builder, append(slices.Clone(s.labels[:3]), "Machine", name)}
+	return subject{s.Builder, append(slices.Clone(s.labels[:kindAt]), "Machine", name)}
 }
 
 // set makes a series once, however often it is given: a repeated one would fail the whole scrape.
@@ -148,7 +159,7 @@ func (s subject) addHealthCheck(answer *pb.EvaluateRemediationResponse) {
 
 func (s subject) addPhase(answer *pb.DeriveMachinePhaseResponse) {
 	s.addFindings(answer.Findings)
-	if s.labels[3] != "Machine" { // An owner of Machines has findings alone.
+	if s.labels[kindAt] != "Machine" { // An owner of Machines has findings alone.
 		return
 	}
 	awaited := word(answer.WaitingFor, "WAITING_FOR_")

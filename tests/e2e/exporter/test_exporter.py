@@ -101,9 +101,12 @@ def test_a_change_decides_its_cluster_and_a_heartbeat_none(
     assert not re.search("harbor|managedFields|resourceVersion|Heartbeat", "".join(call.documents))
 
 
-def test_series_go_with_their_objects(management, harbor, start):
+def test_series_go_with_their_objects(management, harbor, start, stack):
+    # A namesake in the management cluster does not make this one look self-managed.
+    stack.callback(management.delete, management.create(manifest("v1", "Node", "harbor-0")))
     exporter = start("--workload-clusters", LAZY)
     exporter.await_value(1, "machine_phase", name="harbor-2", phase="running")
+    assert exporter.value("health_check_machines", health="healthy") == 3
     management.delete(harbor.objects.pop(3))
     exporter.wait_until(lambda: "harbor-2" not in exporter.get("/metrics"), "the Machine to go")
     assert exporter.value("machine_phase", name="harbor-1") == 1
@@ -129,7 +132,7 @@ def test_time_alone_makes_a_machine_stuck_and_its_provider_says_why(management, 
     assert exporter.value("findings", name="harbor-3", rule="cause.infrastructure") == 1
 
 
-def test_what_holds_a_drain_is_found_in_the_workload_cluster(
+def test_what_holds_a_drain_is_found_and_trouble_outlasts_the_connection(
     management, workload_cluster, harbor, start, stack
 ):
     link = stack.enter_context(Link(workload_cluster))
@@ -140,6 +143,7 @@ def test_what_holds_a_drain_is_found_in_the_workload_cluster(
     workload_cluster.create(drains.budget("web", "web", shop))
     management.patch(harbor.machine(0), {"metadata": {"finalizers": ["example.com/hold"]}})
     management.delete(harbor.machine(0))
+    workload_cluster.delete(harbor.node(2))
     exporter = start("--workload-clusters", LAZY, "--deletion-stuck-after=1s")
     cause = {"name": "harbor-0", "rule": "drain.budget-exhausted", "severity": "warning"}
     exporter.await_value(1, "findings", **cause)
@@ -148,6 +152,13 @@ def test_what_holds_a_drain_is_found_in_the_workload_cluster(
     link.cut()
     await_staleness(exporter, "cluster_unreachable")
     assert exporter.value("findings", **cause) == 1
+    # Now that Node may only be out of sight, so the health check has no answer.
+    assert exporter.value("subject_error", name="harbor", code="failed_precondition") == 1
+    assert exporter.value("machine_health", name="harbor-2", health="unhealthy") == 1
+    assert exporter.value("health_check_remediation_allowed") == 0
+    management.delete(harbor.machine(2))
+    harbor.objects.pop(3)
+    exporter.wait_until(lambda: "harbor-2" not in exporter.get("/metrics"), "the Machine to go")
 
 
 def assert_trouble_alone_is_shown(exporter):
@@ -174,13 +185,17 @@ def test_an_unreachable_cluster_is_stale_and_not_healthy(
     exporter = start("--workload-clusters", EAGER, f"--kubeconfig={tmp_path / 'kubeconfig'}")
     await_health(exporter, "healthy", "harbor-1")
 
-    link.cut()
+    if lost == "workload":
+        link.forwarding.clear()  # Its watch stays open.
+    else:
+        link.cut()
     await_staleness(exporter, "cluster_unreachable")
     assert_trouble_alone_is_shown(exporter)
     assert exporter.value("exporter_up", peer="api_server") == (lost == "workload")
 
     harbor.set_ready(0, "True")
     link.is_cut = False
+    link.forwarding.set()
     await_health(exporter, "healthy", "harbor-0")
 
 

@@ -8,11 +8,16 @@ import threading
 
 
 class Relay:
-    """Calls `meanwhile` once, before it passes on the first bytes that hold `marker`."""
+    """Calls `meanwhile` once, before it passes on the first bytes that hold `marker`.
+
+    While `forwarding` is clear, its connections stay open and carry nothing.
+    """
 
     def __init__(self, target, marker, meanwhile):
         host, port = target.rsplit(":", 1)
         self._target, self._marker, self._pending = (host, int(port)), marker, [meanwhile]
+        self.forwarding = threading.Event()
+        self.forwarding.set()
         self._server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), self._relay)
         self._server.daemon_threads = True
         self.address = "{}:{}".format(*self._server.server_address)
@@ -22,6 +27,7 @@ class Relay:
         return self
 
     def __exit__(self, *_):
+        self.forwarding.set()
         self._server.shutdown()
         self._server.server_close()
 
@@ -35,4 +41,5 @@ class Relay:
                         return
                     if self._pending and self._marker in data:
                         self._pending.pop()()
+                    self.forwarding.wait()
                     other_end[source].sendall(data)
