@@ -94,7 +94,7 @@ def test_the_files_that_the_architecture_names_exist():
     named = set(re.findall(r"`([\w/]+\.(?:cc|h|py|go|proto|cmake))`", page))
     files = [
         str(path)
-        for folder in ("proto", "src", "service", "clients", "cmake", "tests")
+        for folder in ("proto", "src", "service", "clients", "exporter", "cmake", "tests")
         for path in (ROOT / folder).rglob("*.*")
     ]
     assert named

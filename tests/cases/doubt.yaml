@@ -109,7 +109,7 @@
     - &namesake
       apiVersion: v1
       kind: Node
-      metadata: {name: worker}
+      metadata: {name: worker, uid: 7c1e}
       status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2026-03-02T00:00:00Z}]}
   expect:
     - subject: {name: h}

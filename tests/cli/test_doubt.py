@@ -206,7 +206,9 @@ def test_a_machine_is_not_called_unwatched_while_health_checks_may_be_missing(ki
 @pytest.mark.parametrize(("listed", "action"), [(4, "DELETE_MACHINE"), (2, "NONE")])
 def test_a_machine_is_not_taken_as_unjoined_while_nodes_may_be_missing(listed, action):
     nodes = [host(f"m{i}") for i in range(4)]
-    outcome = explain([health_check(), machine("new", joined=False), page(nodes, 0, listed)])
+    new = machine("new", joined=False)
+    new["status"]["lastUpdated"] = CREATED
+    outcome = explain([health_check(), new, page(nodes, 0, listed)])
     assert outcome.actions("check") == {"new": action}
 
 

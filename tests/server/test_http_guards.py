@@ -205,7 +205,7 @@ def test_calls_that_wait_for_their_bodies_leave_room_for_others(binary):
 
 def aliases(levels):
     lines = [f"a{i + 1}: &a{i + 1} [{', '.join([f'*a{i}'] * 8)}]" for i in range(levels)]
-    return "\n".join(["kind: Thing", f"a0: &a0 {'x' * 100}", *lines, ""])
+    return "\n".join(["apiVersion: v1", "kind: Thing", f"a0: &a0 {'x' * 100}", *lines, ""])
 
 
 def test_yaml_aliases_count_against_the_limits(binary, served):
@@ -222,7 +222,8 @@ def test_yaml_aliases_count_against_the_limits(binary, served):
         for body in (aliases(9), aliases(9).encode("utf-16"), nested):
             assert web.post(EXPLAIN, body, YAML).error(*REFUSED).startswith("max-bytes-in-flight")
         assert peak_memory(server) - before < 32 * MIB
-        assert web.post(EXPLAIN, "kind: Role\nrun: a && b 2>&1\nurl: /?a=1&b=*c\n", YAML).json()
+        unanchored = "apiVersion: v1\nkind: Role\nrun: a && b 2>&1\nurl: /?a=1&b=*c\n"
+        assert web.post(EXPLAIN, unanchored, YAML).json()
 
 
 def test_what_grows_when_it_is_parsed_or_answered_is_stopped(binary):

@@ -121,7 +121,7 @@ ClusterNodes::ClusterNodes(const NodeDirectory& directory,
 }
 
 bool ClusterNodes::MayBeNamesake(const Object& node, const Object& machine) const {
-  return has_clusters_ && node.json["spec"]["providerID"].text().empty() &&
+  return has_clusters_ && !node.uid.empty() && node.json["spec"]["providerID"].text().empty() &&
          !machine.json["spec"]["providerID"].text().empty() &&
          node.json["metadata"]["annotations"][kClusterNameKey].text().empty();
 }

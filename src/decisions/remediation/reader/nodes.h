@@ -89,7 +89,7 @@ class ClusterNodes {
   bool CanBeComplete() const { return some_surely_belongs_ && !directory_.has_anonymous_node(); }
 
   // Whether nothing but its name ties the Node to the Machine, where Cluster API would have linked
-  // them by their provider ID.
+  // them by their provider ID. A Node without a uid comes from no cluster, so not from a wrong one.
   bool MayBeNamesake(const Object& node, const Object& machine) const;
 
   // The Node of the Machine that has this reference and provider ID.
