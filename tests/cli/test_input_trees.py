@@ -234,6 +234,8 @@ def test_a_link_in_an_archive_is_missed_unless_its_target_is_read(tmp_path, kind
     ],
     ids=["unread place", "above the dump", "broken", "a ConfigMap's value"],
 )
-def test_only_an_insights_archives_own_places_hold_no_node(tmp_path, root, name, content, is_missed):
+def test_only_an_insights_archives_own_places_hold_no_node(
+    tmp_path, root, name, content, is_missed
+):
     outcome = explain(write_files(tmp_path / root, {**POOL, name: content}), "--nodes-complete")
     assert ("error" in outcome.result("check")) == is_missed

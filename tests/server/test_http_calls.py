@@ -187,7 +187,9 @@ def test_a_bad_body_is_refused(web, body, words):
 
 
 def test_an_empty_list_is_an_answer_without_results(web):
-    assert "results" not in web.post(EXPLAIN, "{apiVersion: v1, kind: List, items: []}", YAML).json()
+    assert (
+        "results" not in web.post(EXPLAIN, "{apiVersion: v1, kind: List, items: []}", YAML).json()
+    )
 
 
 def test_utf_16_as_powershell_saves_it_gives_the_same_answer(web):
