@@ -29,7 +29,8 @@ if(KVERDICT_SANITIZE)
                  -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
   add_compile_options(${sanitizers})
   add_compile_definitions(NDEBUG_SANITIZER)
-  add_link_options(${sanitizers})
+  # At a fixed address, the checks' tables need no relocation at each of the tests' many starts.
+  add_link_options(${sanitizers} -no-pie)
 endif()
 
 include(GNUInstallDirs)

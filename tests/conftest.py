@@ -22,3 +22,11 @@ def server(binary):
     """A server with default flags, for tests that neither stop it nor count its calls."""
     with Server(binary) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def channel(server):
+    from support.answers import connect  # It imports the generated messages.
+
+    with connect(server) as connected:
+        yield connected

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.answers import connect, needs_the_command_line, problems_through
+from support.answers import needs_the_command_line, problems_through
 from support.cases import all_cases, checker
 
 CASES = all_cases()
@@ -14,12 +14,6 @@ WITH_THE_FLAG = [
 
 def each_of(cases):
     return pytest.mark.parametrize("case", cases, ids=lambda case: case["name"])
-
-
-@pytest.fixture(scope="module")
-def channel(server):
-    with connect(server) as connected:
-        yield connected
 
 
 def test_names_are_unique():

@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from support.answers import connect, problems_through
+from support.answers import problems_through
 from support.binary import ROOT
 from support.cases import load_yaml
 from support.command_line import kverdict
@@ -46,12 +46,6 @@ def as_v1beta1(original, conditions_under_v1beta2):
     if conditions_under_v1beta2 and item["kind"] != "Cluster" and "conditions" in status:
         status["v1beta2"] = {"conditions": status.pop("conditions")}
     return item
-
-
-@pytest.fixture(scope="module")
-def channel(server):
-    with connect(server) as connected:
-        yield connected
 
 
 @pytest.mark.parametrize("conditions_under_v1beta2", [False, True])

@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from kverdict.v1 import service_pb2, service_pb2_grpc
-from support.answers import connect
+from support.answers import connect, decide_objects
 from support.binary import ROOT
 from support.command_line import (
     CREATED,
@@ -172,11 +172,13 @@ def decide(directory, dump, *flags):
 
 
 @pytest.mark.parametrize("damage", DAMAGES)
-def test_damage_adds_no_destructive_answer(damage, tmp_path, server):
+def test_damage_adds_no_destructive_answer(damage, tmp_path, server, channel):
+    asked = {"now": NOW, "args": ["--nodes-complete"]}
     for seed in range(12):
         dice = random.Random(f"{damage.__name__} {seed}")
         dump = whole_dump(dice)
-        allowed = destructive(decide(tmp_path / f"whole{seed}", dump))
+        whole = [each for objects in dump.values() for each in objects]
+        allowed = destructive(decide_objects(channel, asked, whole))
         assert allowed, "the whole dump has at least its patch"
         damage(dump, dice)
         local = decide(tmp_path / str(seed), dump)
