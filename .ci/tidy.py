@@ -41,6 +41,13 @@ def output_of(*command: str | Path) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=True, cwd=ROOT).stdout
 
 
+def sources_in(compiled: Path, build: Path) -> list[Path]:
+    if compiled.parent != build / "joined":
+        return [compiled]
+    included = re.findall(r'^#include "(.+)"$', compiled.read_text(), re.M)
+    return [(compiled.parent / path).resolve() for path in included]
+
+
 def units_of(build: Path) -> Iterator[Unit]:
     inputs: dict[Path, list[Path]] = {}
     for block in output_of("ninja", "-C", build, "-t", "deps").strip().split("\n\n"):
@@ -48,7 +55,9 @@ def units_of(build: Path) -> Iterator[Unit]:
         inputs[build / target.split(": #deps")[0]] = [build / path.strip() for path in paths]
     for entry in json.loads((build / "compile_commands.json").read_text()):
         if (output := build / entry["output"]) in inputs:
-            yield Unit(Path(entry["file"]), build, entry["command"], tuple(inputs[output]))
+            for source in sources_in(Path(entry["file"]), build):
+                command = entry["command"].replace(f" -c {entry['file']}", f" -c {source}")
+                yield Unit(source, build, command, tuple(inputs[output]))
 
 
 @functools.cache
@@ -67,8 +76,12 @@ def key(unit: Unit, version: str) -> str:
 
 
 def tidy(unit: Unit, *options: str) -> subprocess.CompletedProcess[str]:
-    command: list[str | Path] = ["clang-tidy", "--quiet", *options, "-p", unit.build, unit.source]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    """The build has no command of its own for a source that it joins to others."""
+    entry = {"directory": str(unit.build), "command": unit.command, "file": str(unit.source)}
+    with tempfile.TemporaryDirectory() as directory:
+        Path(directory, "compile_commands.json").write_text(json.dumps([entry]))
+        command = ["clang-tidy", "--quiet", *options, "-p", directory, str(unit.source)]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 def passes_alone(unit: Unit) -> bool:

@@ -1,14 +1,14 @@
 # Most of a compilation goes into templates of the standard library, Abseil and protobuf that every
 # source uses. Sources that are compiled as one pay for them once.
 
-# kverdict_join(<variable> <name>): with KVERDICT_JOIN_SOURCES, replaces the sources in the variable
-# by one that includes them all. So no two of them may define the same private name.
+# kverdict_join(<variable> <name>): replaces the sources in the variable by one that includes them
+# all. So no two of them may define the same private name.
 # CMake's own unity builds write absolute paths, with which no other checkout hits ccache.
 function(kverdict_join variable name)
   set(sources ${${variable}})
   list(FILTER sources INCLUDE REGEX "\\.cc$")
   list(LENGTH sources count)
-  if(NOT KVERDICT_JOIN_SOURCES OR count LESS 2)
+  if(count LESS 2)
     return()
   endif()
   set(folder ${PROJECT_BINARY_DIR}/joined)

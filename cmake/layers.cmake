@@ -1,11 +1,13 @@
-# kverdict_layer(<name> PATHS <paths>... [PUBLIC <libs>...] [PRIVATE <libs>...] [HEADERS <holder>])
+# kverdict_layer(<name> [JOINED] PATHS <paths>... [PUBLIC <libs>...] [PRIVATE <libs>...]
+#                [HEADERS <holder>])
 #
 # The static library kverdict_<name>, of the sources among PATHS: files and whole folders, relative
 # to src/ or service/. Its include path is a tree of links to those paths alone, and it passes that
 # on. So a file can include only its own layer and those that it links, and a dependency that
 # points the wrong way does not compile. HEADERS names other precompiled headers than the common.
+# JOINED compiles it as one source, as KVERDICT_JOIN_SOURCES does every layer.
 function(kverdict_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" HEADERS "PATHS;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg JOINED HEADERS "PATHS;PUBLIC;PRIVATE")
   file(RELATIVE_PATH here ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(REGEX REPLACE "/.*" "" top ${here})
   set(root ${PROJECT_SOURCE_DIR}/${top})
@@ -25,7 +27,9 @@ function(kverdict_layer name)
     endif()
   endforeach()
 
-  kverdict_join(sources ${name})
+  if(arg_JOINED OR KVERDICT_JOIN_SOURCES)
+    kverdict_join(sources ${name})
+  endif()
   add_library(kverdict_${name} STATIC ${sources})
   target_link_libraries(kverdict_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   target_include_directories(kverdict_${name} PUBLIC $<BUILD_INTERFACE:${visible}>)

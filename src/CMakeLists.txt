@@ -38,7 +38,8 @@ file(GLOB descriptors CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} dec
 foreach(descriptor IN LISTS descriptors)
   get_filename_component(folder ${descriptor} DIRECTORY)
   get_filename_component(name ${folder} NAME)
-  kverdict_layer(${name} PATHS ${folder}/rules.h ${folder}/core PUBLIC kverdict_values)
+  # As one source, a core's many small steps are inlined into each other.
+  kverdict_layer(${name} JOINED PATHS ${folder}/rules.h ${folder}/core PUBLIC kverdict_values)
   kverdict_files(files ${folder})
   list(REMOVE_ITEM files ${folder}/rules.h)
   kverdict_layer(${name}_decision PATHS ${files} ${folder}/reader

@@ -7,7 +7,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "base/huge_pages.h"
+#include "base/heap.h"
 #include "cli/evaluation_time.h"
 #include "cli/insights_layout.h"
 #include "input/documents.h"

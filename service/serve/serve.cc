@@ -17,6 +17,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/heap.h"
 #include "base/ticker.h"
 #include "base/version.h"
 #include "engine/engine.h"
@@ -289,6 +290,7 @@ int Serve(const ServeOptions& options) {
   // A log sink that has closed, or has reached a file size limit, must not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  KeepHeapBetweenCalls();
   return Server(options).Run(signals);
 }
 

@@ -6,7 +6,9 @@ set(sources
   ${service}/base/ticker.cc ${service}/engine/admission.cc ${service}/engine/idle_timer.cc
   ${service}/engine/worker_pool.cc ${service}/telemetry/limit_metrics.cc
   ${service}/telemetry/log_queue.cc)
-kverdict_join(sources threads_test)
+if(KVERDICT_JOIN_SOURCES)
+  kverdict_join(sources threads_test)
+endif()
 add_executable(threads_test ${sources})
 target_include_directories(threads_test PRIVATE ${service})
 find_package(prometheus-cpp CONFIG REQUIRED)

@@ -22,11 +22,12 @@ absl::Status ReadConfigs(Evaluation& run);
 
 // A reader names a field relative to its own message, and each caller puts its part of the path in
 // front, so that no path is built for a valid request.
-absl::Status UnderParent(absl::string_view parent, const absl::Status& failure);
+[[gnu::cold]] absl::Status UnderParent(absl::string_view parent, const absl::Status& failure);
 inline absl::Status Under(absl::string_view parent, const absl::Status& status) {
   return status.ok() ? absl::OkStatus() : UnderParent(parent, status);
 }
-absl::Status UnderItem(absl::string_view list, int index, const absl::Status& failure);
+[[gnu::cold]] absl::Status UnderItem(absl::string_view list, int index,
+                                     const absl::Status& failure);
 
 template <typename List, typename ReadItem>
 absl::Status ReadEach(absl::string_view path, const List& items, ReadItem read) {
@@ -59,6 +60,6 @@ absl::Status CheckNotNegative(absl::string_view path, int32_t count);
 absl::Status CheckTimestamp(absl::string_view path, const google::protobuf::Timestamp& time);
 
 // The error for an enum that is unspecified or holds a number with no name.
-absl::Status BadEnum(absl::string_view path, int number, absl::string_view choices);
+[[gnu::cold]] absl::Status BadEnum(absl::string_view path, int number, absl::string_view choices);
 
 }  // namespace kverdict::restrictions

@@ -7,4 +7,8 @@ namespace kverdict {
 // what it frees is then given back. Only the first call counts, and only with glibc.
 void PreferHugePages();
 
+// Lets each heap keep a few free mebibytes. Otherwise glibc gives back what a batch took, and the
+// next batch faults it in again.
+void KeepHeapBetweenCalls();
+
 }  // namespace kverdict

@@ -1,4 +1,4 @@
-#include "base/huge_pages.h"
+#include "base/heap.h"
 
 #include <malloc.h>
 #include <sys/mman.h>
@@ -27,6 +27,12 @@ void PreferHugePages() {
     std::free(block);
   });
 #endif
+}
+
+void KeepHeapBetweenCalls() {
+  // Once a mapped block is freed, glibc keeps twice its size. mallopt would fix that for good.
+  void* volatile block = std::malloc(size_t{2} << 20);
+  std::free(block);
 }
 
 }  // namespace kverdict
