@@ -20,18 +20,22 @@
 
 namespace kverdict::causes {
 
-inline constexpr kube::Kind kClusterApiMachine = {"cluster.x-k8s.io", "Machine", "machines"};
-inline constexpr kube::Kind kOpenShiftMachine = {"machine.openshift.io", "Machine", "machines"};
+inline constexpr auto kMachineKinds = [] {
+  std::array<kube::Kind, remediation::kDialects.size()> kinds = {};
+  for (size_t i = 0; i < kinds.size(); ++i) {
+    kinds.at(i) = {remediation::kDialects.at(i)->group, "Machine", "machines"};
+  }
+  return kinds;
+}();
+
+constexpr const kube::Kind& MachineKindOf(const remediation::Dialect& dialect) {
+  return kMachineKinds.at(dialect.id - 1);
+}
+
+inline constexpr const kube::Kind& kClusterApiMachine = MachineKindOf(remediation::kClusterApi);
 inline constexpr kube::Kind kCluster = {"cluster.x-k8s.io", "Cluster", "clusters"};
 using kube::kNode;
 using remediation::DialectOfGroup;
-
-inline constexpr std::array kMachineKinds = {&kClusterApiMachine, &kOpenShiftMachine};
-static_assert(kMachineKinds.size() == remediation::kDialects.size(), "each dialect needs a kind");
-
-inline const kube::Kind& MachineKindOf(const remediation::Dialect& dialect) {
-  return *kMachineKinds.at(dialect.id - 1);
-}
 
 // A Machine of Cluster API or OpenShift whose phase could be derived.
 struct Machine {

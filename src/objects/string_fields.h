@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <initializer_list>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "objects/field.h"
 #include "values/text.h"
 
@@ -47,7 +47,7 @@ inline bool HasString(const Field& field) { return !field.String().empty() || fi
 
 // Fails at `path` unless the API version `given` is one that the reader knows.
 inline void RequireApiVersion(Reading& reading, absl::string_view path, absl::string_view given,
-                              std::initializer_list<absl::string_view> known) {
+                              absl::Span<const absl::string_view> known) {
   if (std::find(known.begin(), known.end(), given) != known.end()) return;
   reading.Fail(path, absl::StrCat(Quoted(given), " is not read; export the object as ",
                                   absl::StrJoin(known, " or ")));

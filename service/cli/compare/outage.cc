@@ -217,8 +217,8 @@ std::string PatchesFor(const Outage& outage, absl::Time time, const ObjectSet& o
     place(*node, ZoneOfNode(*node));
   }
   std::vector<std::pair<const Object*, const Object*>> machines;
-  for (const kube::Kind* kind : causes::kMachineKinds) {
-    for (const Object* machine : index.All(*kind)) {
+  for (const kube::Kind& kind : causes::kMachineKinds) {
+    for (const Object* machine : index.All(kind)) {
       const Object* node = NodeOf(*machine, index);
       const absl::string_view zone = ZoneOfMachine(*machine);
       if (absl::c_linear_search(outage.zones, zone)) {

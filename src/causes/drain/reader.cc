@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
 #include "causes/drain/gaps.h"
 #include "causes/drain/kinds.h"
 #include "causes/quote.h"
@@ -80,19 +81,31 @@ bool AreOfSeveralClusters(kube::Objects nodes) {
   return false;
 }
 
+constexpr absl::string_view kFieldsOfEachStep = R"(
+    metadata{labels, annotations{
+      machine.cluster.x-k8s.io/exclude-node-draining,
+      machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach}},
+    spec{clusterName, nodeDrainTimeout, nodeVolumeDetachTimeout,
+         deletion{nodeDrainTimeoutSeconds, nodeVolumeDetachTimeoutSeconds}},
+    status{nodeRef{name}, deletion{nodeDrainStartTime, waitForNodeVolumeDetachStartTime}})";
+
+absl::string_view MachineFieldsOf(const remediation::Dialect& dialect) {
+  static const auto* const kWithOwnExclusion = [] {
+    auto* fields = new std::vector<std::string>();
+    for (const remediation::Dialect* each : remediation::kDialects) {
+      fields->push_back(absl::StrCat("metadata{annotations{", each->machines.drain_exclusion,
+                                     "}}, status{nodeRef{name}}"));
+    }
+    return fields;
+  }();
+  if (dialect.machines.drain_exclusion.empty()) return kFieldsOfEachStep;
+  return kWithOwnExclusion->at(dialect.id - 1);
+}
+
 }  // namespace
 
 std::vector<kube::KindUse> KindsRead() {
-  return {
-      {kClusterApiMachine, R"(
-          metadata{labels, annotations{
-            machine.cluster.x-k8s.io/exclude-node-draining,
-            machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach}},
-          spec{clusterName, nodeDrainTimeout, nodeVolumeDetachTimeout,
-               deletion{nodeDrainTimeoutSeconds, nodeVolumeDetachTimeoutSeconds}},
-          status{nodeRef{name}, deletion{nodeDrainStartTime, waitForNodeVolumeDetachStartTime}})"},
-      {kOpenShiftMachine, R"(metadata{annotations{machine.openshift.io/exclude-node-draining}},
-                             status{nodeRef{name}})"},
+  std::vector<kube::KindUse> kinds = {
       {kCluster, "metadata{labels}, spec{controlPlaneRef{apiGroup,apiVersion,kind,name}}"},
       {kDrainRule, "spec{drain,machines,pods}"},
       {kNode, R"(
@@ -115,6 +128,11 @@ std::vector<kube::KindUse> KindsRead() {
       {kAttachment,
        "spec{nodeName, source{persistentVolumeName}}, status{attached, detachError{message}}"},
   };
+  for (const remediation::Dialect* dialect : remediation::kDialects) {
+    kinds.insert(kinds.begin() + (dialect->id - 1),
+                 {MachineKindOf(*dialect), MachineFieldsOf(*dialect)});
+  }
+  return kinds;
 }
 
 const Object* GoingControlPlane(const kube::Index& index, const Object& cluster) {

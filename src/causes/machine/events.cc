@@ -42,9 +42,9 @@ void WarningEvents::Add(const Object& event, const Json& about, absl::string_vie
   if (TextOf(event.json["type"]) != "Warning" || TextOf(about["kind"]) != "Machine") return;
   const absl::string_view given = TextOf(about["namespace"]);
   const absl::string_view uid = TextOf(about["uid"]);
-  for (const kube::Kind* kind : kMachineKinds) {
-    if (!GroupOf(about).empty() && GroupOf(about) != kind->group) continue;
-    const Object* machine = scene_.index().Find(*kind, given.empty() ? event.namespace_name : given,
+  for (const kube::Kind& kind : kMachineKinds) {
+    if (!GroupOf(about).empty() && GroupOf(about) != kind.group) continue;
+    const Object* machine = scene_.index().Find(kind, given.empty() ? event.namespace_name : given,
                                                 TextOf(about["name"]));
     if (machine == nullptr || (!uid.empty() && !machine->uid.empty() && uid != machine->uid)) {
       continue;

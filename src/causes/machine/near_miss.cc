@@ -51,8 +51,8 @@ NearMisses::NearMisses(const Scene& scene) : scene_(scene) {
   }
   // One that selects nothing is the likelier to be mistaken, so those come first.
   for (const bool has_targets : {false, true}) {
-    for (const kube::Kind* machines : kMachineKinds) {
-      for (const Object* check : scene.index().All({machines->group, "MachineHealthCheck"})) {
+    for (const kube::Kind& machines : kMachineKinds) {
+      for (const Object* check : scene.index().All({machines.group, "MachineHealthCheck"})) {
         if (with_targets.contains(check) != has_targets) continue;
         std::vector<Check>& near = checks_[PlaceOf(*check)];
         if (near.size() < kMaxChecks) near.push_back({check, TermsOf(*check), has_targets});

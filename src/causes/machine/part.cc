@@ -32,11 +32,11 @@ constexpr absl::string_view kMachineFields = R"(
     spec{providerID, clusterName},
     status{nodeRef{name}, addresses{type, address}})";
 
-constexpr absl::string_view kClusterApiFields = R"(
+constexpr absl::string_view kProviderReferenceFields = R"(
     spec{infrastructureRef{apiVersion, apiGroup, kind, name},
          bootstrap{configRef{apiVersion, apiGroup, kind, name}}})";
 
-constexpr absl::string_view kOpenShiftFields = R"(
+constexpr absl::string_view kProviderStatusFields = R"(
     status{providerStatus{instanceState, vmState,
                           conditions{type, status, reason, message, severity, lastTransitionTime}}})";
 
@@ -139,23 +139,29 @@ std::vector<kube::Kind> ProviderKinds(const kube::Index& index) {
   return kinds;
 }
 
+std::vector<kube::KindUse> MachinePartKinds() {
+  std::vector<kube::KindUse> kinds;
+  for (const remediation::Dialect* dialect : remediation::kDialects) {
+    const kube::Kind& kind = MachineKindOf(*dialect);
+    const absl::string_view of_provider =
+        dialect->machines.has_provider_objects ? kProviderReferenceFields : kProviderStatusFields;
+    kinds.insert(kinds.end(),
+                 {{kind, kMachineFields}, {kind, of_provider}, {kind, kConditionFields}});
+  }
+  kinds.push_back({kCluster, kConditionFields});
+  // Remediation declares their fields. Unlisted, none would seem to exist.
+  for (const kube::Kind& machines : kMachineKinds) {
+    kinds.push_back({kube::remediation::HealthCheckKind(machines.group), ""});
+  }
+  kinds.insert(kinds.end(),
+               {{kNode, kNodeFields}, {kNode, kConditionFields}, kCoreEvents, kNewerEvents});
+  return kinds;
+}
+
 }  // namespace
 
 Part MachinePart() {
-  return {.kinds = {{kClusterApiMachine, kMachineFields},
-                    {kClusterApiMachine, kClusterApiFields},
-                    {kClusterApiMachine, kConditionFields},
-                    {kOpenShiftMachine, kMachineFields},
-                    {kOpenShiftMachine, kOpenShiftFields},
-                    {kOpenShiftMachine, kConditionFields},
-                    {kCluster, kConditionFields},
-                    // Remediation declares their fields. Unlisted, none would seem to exist.
-                    {kube::remediation::HealthCheckKind(kClusterApiMachine.group), ""},
-                    {kube::remediation::HealthCheckKind(kOpenShiftMachine.group), ""},
-                    {kNode, kNodeFields},
-                    {kNode, kConditionFields},
-                    kCoreEvents,
-                    kNewerEvents},
+  return {.kinds = MachinePartKinds(),
           .rules = rules::cause::kAll,
           .explain = Explain,
           .referenced_kinds = ProviderKinds,

@@ -52,22 +52,22 @@ void ReadChecks(const Field& list, const Layout& layout, core::CheckList& checks
   }
 }
 
-absl::string_view ReadMaxUnhealthy(const Field& field, const Admission& admission) {
+absl::string_view ReadMaxUnhealthy(const Field& field, const core::Dialect& dialect) {
   if (!field.present()) return "";
   const absl::string_view text = field.StringOrNumber();
   const std::optional<IntOrPercent> parsed = field.Check(ParseIntOrPercent(text));
   if (parsed && !parsed->percent && field.type() == Json::Type::kString &&
-      !admission.takes_quoted_numbers) {
+      !dialect.admission.takes_quoted_numbers) {
     field.Fail(absl::StrCat(Quoted(text), " is a string without %; write the number ",
                             parsed->value, " without quotes, or a percentage"));
   }
   return text;
 }
 
-void ReadPolicy(const Field& root, const Admission& admission, const Layout& layout,
+void ReadPolicy(const Field& root, const core::Dialect& dialect, const Layout& layout,
                 v1::RemediationPolicy& policy) {
   const core::PolicyPaths& paths = layout.policy;
-  policy.set_max_unhealthy(std::string(ReadMaxUnhealthy(At(root, paths.max_unhealthy), admission)));
+  policy.set_max_unhealthy(std::string(ReadMaxUnhealthy(At(root, paths.max_unhealthy), dialect)));
   policy.set_unhealthy_range(std::string(At(root, paths.unhealthy_range).String()));
   if (const auto timeout = ReadTimeout(At(root, paths.node_startup_timeout), layout)) {
     SetDuration(*timeout, *policy.mutable_node_startup_timeout());
@@ -77,9 +77,9 @@ void ReadPolicy(const Field& root, const Admission& admission, const Layout& lay
 }
 
 // The kind of the objects that are made from the template. Nameless if there is no template.
-Kind ReadExternalRequestKind(const Field& reference, const Admission& admission) {
+Kind ReadExternalRequestKind(const Field& reference, const core::Dialect& dialect) {
   if (!reference.IsObject()) return {};
-  if (reference.json().children().empty() && admission.ignores_empty_template) return {};
+  if (reference.json().children().empty() && dialect.admission.ignores_empty_template) return {};
   for (const absl::string_view key : {"apiVersion", "kind", "name"}) {
     if (reference[key].String().empty()) {
       reference[key].Fail("required; give the template's apiVersion, kind and name");
@@ -95,27 +95,21 @@ Kind ReadExternalRequestKind(const Field& reference, const Admission& admission)
 
 }  // namespace
 
-void RequireClusterApiVersion(Reading& reading) {
-  RequireApiVersion(reading, "apiVersion", reading.object().api_version,
-                    {"cluster.x-k8s.io/v1beta2", "cluster.x-k8s.io/v1beta1"});
+void RequireVersion(Reading& reading, const core::Dialect& dialect) {
+  RequireApiVersion(reading, "apiVersion", reading.object().api_version, dialect.api_versions);
 }
 
-void RequireOpenShiftVersion(Reading& reading) {
-  RequireApiVersion(reading, "apiVersion", reading.object().api_version,
-                    {"machine.openshift.io/v1beta1"});
-}
-
-void ReadCommonSettings(Reading& reading, const Admission& admission, const Layout& layout,
+void ReadCommonSettings(Reading& reading, const core::Dialect& dialect, const Layout& layout,
                         HealthCheck& check) {
   RefuseOtherLayout(reading, layout);
   const Field root = reading.root();
   check.object = &reading.object();
   v1::EvaluateRemediationRequest& request = check.request;
-  request.set_dialect(admission.rules.id);
+  request.set_dialect(dialect.id);
   check.selector = Selector::Read(root["spec"]["selector"]);
   check.external_request_kind =
-      ReadExternalRequestKind(At(root, layout.template_reference), admission);
-  ReadPolicy(root, admission, layout, *request.mutable_policy());
+      ReadExternalRequestKind(At(root, layout.template_reference), dialect);
+  ReadPolicy(root, dialect, layout, *request.mutable_policy());
   request.mutable_policy()->set_strategy(check.external_request_kind.name.empty()
                                              ? v1::REMEDIATION_STRATEGY_BUILT_IN
                                              : v1::REMEDIATION_STRATEGY_EXTERNAL_REQUEST);

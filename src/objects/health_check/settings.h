@@ -1,8 +1,6 @@
 // Reads a health check's settings, and refuses what its API server or controller would.
 #pragma once
 
-#include <array>
-
 #include "absl/strings/string_view.h"
 #include "kverdict/v1/remediation.pb.h"
 #include "objects/field.h"
@@ -13,38 +11,8 @@
 
 namespace kverdict::kube::remediation {
 
-// These fail the Reading unless the object is in a version that is known.
-void RequireClusterApiVersion(Reading& reading);
-void RequireOpenShiftVersion(Reading& reading);
-
-// How a dialect's API server takes a health check.
-struct Admission {
-  const core::Dialect& rules;
-  void (*require_version)(Reading& reading);
-  // It takes a number in quotes as a limit.
-  bool takes_quoted_numbers = false;
-  // A template reference without keys is no reference, rather than an error.
-  bool ignores_empty_template = false;
-  bool limits_timers = false;  // As `AdmitTimers` does.
-  bool needs_a_node_check = false;
-  bool refuses_over_100_percent = false;
-};
-
-inline constexpr Admission kClusterApiAdmission = {.rules = core::kClusterApi,
-                                                   .require_version = RequireClusterApiVersion,
-                                                   .ignores_empty_template = true,
-                                                   .limits_timers = true};
-inline constexpr Admission kOpenShiftAdmission = {.rules = core::kOpenShift,
-                                                  .require_version = RequireOpenShiftVersion,
-                                                  .takes_quoted_numbers = true,
-                                                  .needs_a_node_check = true,
-                                                  .refuses_over_100_percent = true};
-
-inline const Admission& AdmissionOf(const core::Dialect& dialect) {
-  static constexpr std::array kAll = {&kClusterApiAdmission, &kOpenShiftAdmission};
-  static_assert(kAll.size() == core::kDialects.size(), "each dialect needs a row");
-  return *kAll.at(dialect.id - 1);
-}
+// Fails the Reading unless the object is in a version that is read.
+void RequireVersion(Reading& reading, const core::Dialect& dialect);
 
 // What a valid MachineHealthCheck asks for.
 struct HealthCheck {
@@ -67,7 +35,7 @@ struct HealthCheck {
 // Each of these fails the Reading at the first bad field.
 
 // What all dialects have. The functions below add to it.
-void ReadCommonSettings(Reading& reading, const Admission& admission, const Layout& layout,
+void ReadCommonSettings(Reading& reading, const core::Dialect& dialect, const Layout& layout,
                         HealthCheck& check);
 
 void ReadClusterName(const Field& spec, HealthCheck& check);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "absl/types/span.h"
 #include "kverdict/v1/remediation.pb.h"
 
 namespace kverdict::remediation {
@@ -29,13 +30,25 @@ struct MachineBehaviours {
   bool checks_daemon_set_version = false;
 };
 
+// How a dialect's API server takes a health check.
+struct AdmissionBehaviours {
+  // It takes a number in quotes as a limit.
+  bool takes_quoted_numbers = false;
+  // A template reference without keys is no reference, rather than an error.
+  bool ignores_empty_template = false;
+  bool limits_timers = false;
+  bool needs_a_node_check = false;
+  bool refuses_over_100_percent = false;
+};
+
 // The ways in which families of controllers differ. A dialect gets nothing that it
 // does not ask for: in particular, no action.
 struct Dialect {
   v1::RemediationDialect id;
   absl::string_view name;
-  absl::string_view group;   // Of its Machines and health checks.
-  absl::string_view owners;  // What replaces a machine, in words.
+  absl::string_view group;                           // Of its Machines and health checks.
+  absl::Span<const absl::string_view> api_versions;  // Those that are read, the newest first.
+  absl::string_view owners;                          // What replaces a machine, in words.
 
   // What the built-in strategy does about an unhealthy machine.
   v1::RemediationAction repair = v1::REMEDIATION_ACTION_NONE;
@@ -60,13 +73,17 @@ struct Dialect {
   // A control plane's Machines are labelled with their role, rather than by their owner.
   bool labels_roles = false;
 
+  AdmissionBehaviours admission = {};
   MachineBehaviours machines = {};
 };
 
+inline constexpr std::array<absl::string_view, 2> kClusterApiVersions = {
+    "cluster.x-k8s.io/v1beta2", "cluster.x-k8s.io/v1beta1"};
 inline constexpr Dialect kClusterApi = {
     .id = v1::REMEDIATION_DIALECT_CLUSTER_API,
     .name = "Cluster API",
     .group = "cluster.x-k8s.io",
+    .api_versions = kClusterApiVersions,
     .owners = "MachineSet or control plane",
     .repair = v1::REMEDIATION_ACTION_MARK_FOR_OWNER,
     .has_clusters = true,
@@ -74,6 +91,7 @@ inline constexpr Dialect kClusterApi = {
     .has_range = true,
     .has_machine_checks = true,
     .guards_control_plane = true,
+    .admission = {.ignores_empty_template = true, .limits_timers = true},
     .machines = {.link_remedy =
                      "Check that Cluster API's controller runs, and reaches the workload cluster.",
                  .starts_pending = true,
@@ -84,10 +102,13 @@ inline constexpr Dialect kClusterApi = {
                  .waits_for_volumes = true},
 };
 
+inline constexpr std::array<absl::string_view, 1> kOpenShiftVersions = {
+    "machine.openshift.io/v1beta1"};
 inline constexpr Dialect kOpenShift = {
     .id = v1::REMEDIATION_DIALECT_OPENSHIFT,
     .name = "OpenShift",
     .group = "machine.openshift.io",
+    .api_versions = kOpenShiftVersions,
     .owners = "controller",
     .repair = v1::REMEDIATION_ACTION_DELETE_MACHINE,
     .repairs_by_annotation = true,
@@ -97,6 +118,9 @@ inline constexpr Dialect kOpenShift = {
     .longest_requeue = absl::Hours(1),
     .has_installed_pools = true,
     .labels_roles = true,
+    .admission = {.takes_quoted_numbers = true,
+                  .needs_a_node_check = true,
+                  .refuses_over_100_percent = true},
     .machines =
         {.zone_label = "machine.openshift.io/zone",
          .link_remedy =

@@ -18,12 +18,6 @@ using remediation::At;
 using remediation::Layout;
 using Operator = core::Requirement::Operator;
 
-const remediation::Admission& AdmissionFor(const Object& object) {
-  return remediation::AdmissionOf(DialectOf(object));
-}
-
-void RequireVersion(Reading& reading) { AdmissionFor(reading.object()).require_version(reading); }
-
 // As a sentence, with `path` for the stand-in's "spec". The subject already names the object.
 std::string ProblemIn(const Reading& reading, const std::string& path) {
   absl::string_view message = absl::StripSuffix(
@@ -39,9 +33,9 @@ class SettingsReader {
   SettingsReader(const Object& owner, const Json& spec, std::string path)
       : spec_(spec),
         path_(std::move(path)),
-        admission_(AdmissionFor(owner)),
-        layout_(admission_.rules.has_clusters && IsV1beta2(owner) ? remediation::kV1beta2
-                                                                  : remediation::kV1beta1),
+        dialect_(DialectOf(owner)),
+        layout_(dialect_.has_clusters && IsV1beta2(owner) ? remediation::kV1beta2
+                                                          : remediation::kV1beta1),
         stand_in_(owner, spec, path_),
         reading_(stand_in_.object()) {}
 
@@ -63,7 +57,7 @@ class SettingsReader {
     settings->built_in =
         check_.policy.strategy == v1::REMEDIATION_STRATEGY_BUILT_IN &&
         !IsHidden(layout_.template_reference) &&
-        !(admission_.rules.repairs_by_annotation &&
+        !(dialect_.repairs_by_annotation &&
           IsPlaceholder(metadata["annotations"]["machine.openshift.io/remediation-strategy"]));
     return settings;
   }
@@ -81,13 +75,13 @@ class SettingsReader {
 
   void Validate() {
     const Field root = reading_.root();
-    RequireVersion(reading_);
-    ReadCommonSettings(reading_, admission_, layout_, check_);
-    if (admission_.rules.repairs_by_annotation) ReadStrategyAnnotation(root, check_);
-    if (admission_.rules.has_clusters && reading_.object().kind == "MachineHealthCheck") {
+    remediation::RequireVersion(reading_, dialect_);
+    ReadCommonSettings(reading_, dialect_, layout_, check_);
+    if (dialect_.repairs_by_annotation) ReadStrategyAnnotation(root, check_);
+    if (dialect_.has_clusters && reading_.object().kind == "MachineHealthCheck") {
       ReadClusterName(root["spec"], check_);
     }
-    if (admission_.limits_timers) AdmitTimers(root, layout_);
+    if (dialect_.admission.limits_timers) AdmitTimers(root, layout_);
     if (reading_.ok()) ValidateSchema(root);
   }
 
@@ -106,12 +100,12 @@ class SettingsReader {
     };
     refuse_empty(At(root, paths.machine_checks));
     if (&layout_ == &remediation::kV1beta2) refuse_empty(At(root, paths.node_checks));
-    if (admission_.needs_a_node_check && check_.policy.node_checks.empty() &&
+    if (dialect_.admission.needs_a_node_check && check_.policy.node_checks.empty() &&
         !IsHidden(paths.node_checks)) {
       At(root, paths.node_checks).Fail("required; list at least one condition");
     }
     const IntOrPercent& limit = check_.policy.max_unhealthy;
-    if (admission_.refuses_over_100_percent && limit.percent && limit.value > 100) {
+    if (dialect_.admission.refuses_over_100_percent && limit.percent && limit.value > 100) {
       At(root, paths.max_unhealthy).Fail(absl::StrCat(limit.value, "% is too much; write 100%"));
     }
   }
@@ -151,7 +145,7 @@ class SettingsReader {
 
   const Json& spec_;
   std::string path_;
-  const remediation::Admission& admission_;
+  const ::kverdict::remediation::Dialect& dialect_;
   const Layout& layout_;
   StandIn stand_in_;
   Reading reading_;
@@ -209,7 +203,7 @@ SharedSettings ReadDefinition(const Object& owner, const Json& definition,
 
 std::string VersionProblem(const Object& object) {
   Reading reading(object);
-  RequireVersion(reading);
+  remediation::RequireVersion(reading, DialectOf(reading.object()));
   return reading.ok() ? "" : ProblemIn(reading, "spec");
 }
 

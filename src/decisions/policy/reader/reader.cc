@@ -16,9 +16,6 @@ namespace kverdict::kube {
 namespace policy {
 namespace {
 
-constexpr Kind kCheck = {kClusterApiGroup, "MachineHealthCheck", "machinehealthchecks"};
-constexpr Kind kOpenShiftCheck = {kOpenShiftGroup, kCheck.name, kCheck.resource};
-
 constexpr absl::string_view kCheckFields = R"(
   metadata{labels{topology.cluster.x-k8s.io/owned},
            annotations{machine.openshift.io/remediation-strategy}},
@@ -36,6 +33,15 @@ constexpr absl::string_view kWorkerFields = R"(
 constexpr absl::string_view kControlPlaneFields = R"(
   metadata{labels{cluster.x-k8s.io/cluster-name, topology.cluster.x-k8s.io/owned}},
   spec{machineTemplate{metadata{labels}}})";
+
+std::vector<Kind> CheckKinds() {
+  std::vector<Kind> kinds;
+  kinds.reserve(::kverdict::remediation::kDialects.size());
+  for (const auto* dialect : ::kverdict::remediation::kDialects) {
+    kinds.push_back({dialect->group, "MachineHealthCheck", "machinehealthchecks"});
+  }
+  return kinds;
+}
 
 // Variables and patches may hold secrets, so only these parts of a topology or a class are kept.
 std::string PoolEntries() {
@@ -55,9 +61,7 @@ std::vector<KindUse> KindsRead() {
                                    PoolEntries(), "}}"));
   static const auto* const kClassFields =
       new std::string(absl::StrCat("spec{", PoolEntries(), "}"));
-  std::vector<KindUse> kinds = {
-      {kCheck, kCheckFields},
-      {kOpenShiftCheck, kCheckFields},
+  const std::vector<KindUse> around = {
       {kCluster, *kClusterFields},
       {kClusterClass, *kClassFields},
       {kKubeadm, kControlPlaneFields},
@@ -68,6 +72,9 @@ std::vector<KindUse> KindsRead() {
        "metadata{labels}, "
        "spec{replicas, template{machines_v1beta1_machine_openshift_io{metadata{labels}}}}"},
       {kAutoscaler, "spec{minReplicas, maxReplicas, scaleTargetRef}"}};
+  std::vector<KindUse> kinds;
+  for (const Kind& kind : CheckKinds()) kinds.push_back({kind, kCheckFields});
+  kinds.insert(kinds.end(), around.begin(), around.end());
   for (const Kind& kind : {kDeployment, kMachineSet, kMachinePool, kOpenShiftSet}) {
     kinds.insert(kinds.end(), {{kind, kMetadata}, {kind, kWorkerFields}});
   }
@@ -78,7 +85,7 @@ void DecideAll(const Dump& dump) {
   Draft draft;
   ReadTopologies(dump.index, draft);
   ReadPools(dump.index, draft);
-  for (const Kind& kind : {kCheck, kOpenShiftCheck}) {
+  for (const Kind& kind : CheckKinds()) {
     for (const Object* object : dump.index.All(kind)) ReadHealthCheck(*object, draft);
   }
   std::vector<v1::PolicyReview> reviews = core::Review(draft.manifests);
@@ -95,9 +102,10 @@ void DecideAll(const Dump& dump) {
 }  // namespace policy
 
 Reader PolicyReader() {
+  std::vector<Kind> subject_kinds = policy::CheckKinds();
+  subject_kinds.insert(subject_kinds.end(), {policy::kCluster, policy::kClusterClass});
   return {.kinds = policy::KindsRead(),
-          .subject_kinds = {policy::kCheck, policy::kOpenShiftCheck, policy::kCluster,
-                            policy::kClusterClass},
+          .subject_kinds = std::move(subject_kinds),
           .decide_all = policy::DecideAll,
           .referenced_kinds = policy::ForeignControlPlanes};
 }

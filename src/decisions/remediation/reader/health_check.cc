@@ -13,7 +13,7 @@ absl::StatusOr<HealthCheck> ReadHealthCheck(const Object& object) {
   const Field root = reading.root();
 
   HealthCheck check;
-  ReadCommonSettings(reading, dialect.traits(), layout, check);
+  ReadCommonSettings(reading, dialect.rules(), layout, check);
   v1::EvaluateRemediationRequest& request = check.request;
   request.set_generation(root["metadata"]["generation"].Int64().value_or(0));
   request.set_paused(root["metadata"]["annotations"].Has(kPausedAnnotation));

@@ -35,7 +35,7 @@ void DecideAll(const Dump& dump) {
   std::optional<Scope> scope;
   NodeConditions node_conditions;
   for (const DialectReader* dialect : Dialects()) {
-    const absl::string_view group = dialect->traits().rules.group;
+    const absl::string_view group = dialect->rules().group;
     for (const Object* object : dump.index.All(HealthCheckKind(group))) {
       dump.decide(SubjectId::Of(*object), [&](v1::DecisionResult& result) {
         if (!nodes) nodes.emplace(dump.index.All(kNode));
@@ -52,7 +52,7 @@ void DecideAll(const Dump& dump) {
 std::vector<Kind> ExternalRequestKinds(const Index& index) {
   std::vector<Kind> kinds;
   for (const DialectReader* dialect : Dialects()) {
-    const absl::string_view group = dialect->traits().rules.group;
+    const absl::string_view group = dialect->rules().group;
     for (const Object* object : index.All(HealthCheckKind(group))) {
       const absl::StatusOr<HealthCheck> check = ReadHealthCheck(*object);
       if (check.ok() && !check->external_request_kind.name.empty()) {
@@ -66,7 +66,7 @@ std::vector<Kind> ExternalRequestKinds(const Index& index) {
 std::vector<Kind> HealthCheckKinds() {
   std::vector<Kind> kinds;
   for (const DialectReader* dialect : Dialects())
-    kinds.push_back(HealthCheckKind(dialect->traits().rules.group));
+    kinds.push_back(HealthCheckKind(dialect->rules().group));
   return kinds;
 }
 

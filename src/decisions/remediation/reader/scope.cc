@@ -17,9 +17,8 @@ Scope::Scope(const Index& index, const NodeDirectory& nodes, NodeConditions& nod
     if (machine->json["metadata"]["labels"].type() == Json::Type::kObject) continue;
     Reading reading(*machine);
     if (reading.root()["metadata"]["labels"].IsObject() || reading.ok()) continue;
-    const absl::string_view cluster_name = DialectOf(group).traits().rules.has_clusters
-                                               ? machine->json["spec"]["clusterName"].text()
-                                               : "";
+    const absl::string_view cluster_name =
+        DialectOf(group).rules().has_clusters ? machine->json["spec"]["clusterName"].text() : "";
     unreadable_labels_.try_emplace(cluster_name, reading.status());
   }
 }

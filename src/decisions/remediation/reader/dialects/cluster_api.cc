@@ -25,7 +25,7 @@ bool IsV1beta1(const Object& object) { return object.version != "v1beta2"; }
 
 class ClusterApi final : public DialectReader {
  public:
-  ClusterApi() : DialectReader(kClusterApiAdmission) {}
+  ClusterApi() : DialectReader(core::kClusterApi) {}
 
   std::vector<KindUse> Kinds() const override {
     return {{kCluster, kClusterFields}, {MachineKind(kClusterApiGroup), kClusterApiMachineFields}};

@@ -14,8 +14,8 @@ absl::Span<const DialectReader* const> Dialects() {
 
 const DialectReader& DialectOf(absl::string_view group) {
   const absl::Span<const DialectReader* const> all = Dialects();
-  return **std::ranges::find(
-      all, group, [](const DialectReader* dialect) { return dialect->traits().rules.group; });
+  return **std::ranges::find(all, group,
+                             [](const DialectReader* dialect) { return dialect->rules().group; });
 }
 
 }  // namespace kverdict::kube::remediation

@@ -23,19 +23,17 @@ struct NodeReference {
 
 class DialectReader {
  public:
-  using Traits = Admission;
-
-  explicit DialectReader(const Traits& traits) : traits_(traits) {}
+  explicit DialectReader(const core::Dialect& rules) : rules_(rules) {}
   DialectReader(const DialectReader&) = delete;
   DialectReader& operator=(const DialectReader&) = delete;
   virtual ~DialectReader() = default;
 
-  const Traits& traits() const { return traits_; }
+  const core::Dialect& rules() const { return rules_; }
 
   // What it reads besides health checks and Nodes.
   virtual std::vector<KindUse> Kinds() const = 0;
 
-  void RequireVersion(Reading& reading) const { traits_.require_version(reading); }
+  void RequireVersion(Reading& reading) const { remediation::RequireVersion(reading, rules_); }
   virtual const Layout& LayoutOf(const Object& health_check) const = 0;
 
   // What only this dialect's health checks have, once the common settings are read.
@@ -51,7 +49,7 @@ class DialectReader {
   virtual Field WatchedStatus(Reading& machine) const = 0;
 
  private:
-  Traits traits_;
+  const core::Dialect& rules_;
 };
 
 // Each is defined in the file of its name.

@@ -13,7 +13,7 @@ constexpr absl::string_view kOpenShiftMachineFields = R"(
 
 class OpenShift final : public DialectReader {
  public:
-  OpenShift() : DialectReader(kOpenShiftAdmission) {}
+  OpenShift() : DialectReader(core::kOpenShift) {}
 
   std::vector<KindUse> Kinds() const override {
     return {{MachineKind(kOpenShiftGroup), kOpenShiftMachineFields}};
