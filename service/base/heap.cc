@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 
@@ -29,10 +30,13 @@ void PreferHugePages() {
 #endif
 }
 
-void KeepHeapBetweenCalls() {
+void SizeHeapsForServing([[maybe_unused]] int cores) {
+#ifdef __GLIBC__
+  if (std::getenv("MALLOC_ARENA_MAX") == nullptr) mallopt(M_ARENA_MAX, std::max(4, 2 * cores));
   // Once a mapped block is freed, glibc keeps twice its size. mallopt would fix that for good.
   void* volatile block = std::malloc(size_t{2} << 20);
   std::free(block);
+#endif
 }
 
 }  // namespace kverdict

@@ -7,8 +7,9 @@ namespace kverdict {
 // what it frees is then given back. Only the first call counts, and only with glibc.
 void PreferHugePages();
 
-// Lets each heap keep a few free mebibytes. Otherwise glibc gives back what a batch took, and the
-// next batch faults it in again.
-void KeepHeapBetweenCalls();
+// Keeps glibc to few heaps, each of which may hold a few free mebibytes. By default it gives back
+// what a batch took, and the next batch faults it in again; and it makes up to eight heaps a core,
+// so memory grows as gRPC adds threads. For a process that has no second thread yet.
+void SizeHeapsForServing(int cores);
 
 }  // namespace kverdict

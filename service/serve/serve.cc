@@ -100,12 +100,14 @@ constexpr http::ServerOptions kMetricsServer = {.threads = 1,
                                                 .idle_timeout = absl::Seconds(10),
                                                 .request_timeout = absl::Minutes(1)};
 
-// One for each core. A container may see many more of those than it may use.
-int HttpThreads() {
+int UsableCores() {
   cpu_set_t cores = {};
   sched_getaffinity(0, sizeof(cores), &cores);
-  return std::clamp(CPU_COUNT(&cores), 1, 8);
+  return CPU_COUNT(&cores);
 }
+
+// One for each core. A container may see many more of those than it may use.
+int HttpThreads() { return std::clamp(UsableCores(), 1, 8); }
 
 // The parts of a running server. Each uses only those above it, and is destroyed before them.
 class Server {
@@ -290,7 +292,7 @@ int Serve(const ServeOptions& options) {
   // A log sink that has closed, or has reached a file size limit, must not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  KeepHeapBetweenCalls();
+  SizeHeapsForServing(UsableCores());
   return Server(options).Run(signals);
 }
 
