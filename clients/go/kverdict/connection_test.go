@@ -30,6 +30,10 @@ func TestAServerThatIsDownIsUnavailableUntilItIsBack(t *testing.T) {
 	server.Kill()
 	expect(t, codeOfACall(t, client), codes.Unavailable)
 	check(t, server.Restart())
+	// After so many refusals, the pause before the next dial can outlast one call's retries.
+	for tries := 0; tries < 5 && codeOfACall(t, client) == codes.Unavailable; tries++ {
+		t.Log("not yet connected again")
+	}
 	askReplicas(t, client)
 }
 
