@@ -28,12 +28,13 @@ func TestAServerThatIsDownIsUnavailableUntilItIsBack(t *testing.T) {
 	server := serve(t)
 	client := connect(t, server.Address)
 	server.Kill()
+	began := time.Now()
 	expect(t, codeOfACall(t, client), codes.Unavailable)
-	check(t, server.Restart())
-	// After so many refusals, the pause before the next dial can outlast one call's retries.
-	for tries := 0; tries < 5 && codeOfACall(t, client) == codes.Unavailable; tries++ {
-		t.Log("not yet connected again")
+	betweenDials := reconnect.Backoff.MaxDelay.Seconds() * (1 + reconnect.Backoff.Jitter)
+	if retried := time.Since(began).Seconds(); retried <= betweenDials {
+		t.Errorf("the retries ended after %.2f s, and the next dial may take %.2f s", retried, betweenDials)
 	}
+	check(t, server.Restart())
 	askReplicas(t, client)
 }
 

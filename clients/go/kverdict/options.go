@@ -62,8 +62,9 @@ const serviceConfig = `{
 }`
 
 // The retries span 2.5 s, longer than the longest pause between two attempts to connect, so a call
-// made after a server has come back reaches it. CANCELLED is what a gRPC C++ server gives a call
-// that crosses its shutdown; a call that the caller cancels is never retried.
+// made after a server has come back reaches it. That takes gRPC 1.69: earlier ones shorten each pause
+// at random, down to nothing. CANCELLED is what a gRPC C++ server gives a call that crosses its
+// shutdown; a call that the caller cancels is never retried.
 const retryPolicy = `{
   "maxAttempts": 5, "initialBackoff": "0.1s", "backoffMultiplier": 2.5, "maxBackoff": "2s",
   "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"]
