@@ -35,6 +35,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/link_order.cmake)
 include(cmake/precompiled.cmake)
 include(cmake/joined.cmake)
 include(cmake/targets.cmake)

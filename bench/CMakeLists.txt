@@ -11,6 +11,7 @@ endfunction()
 kverdict_bench(bare_parse simdjson::simdjson PkgConfig::yaml)
 kverdict_bench(core kverdict::kverdict benchmark::benchmark)
 kverdict_bench(floor kverdict_grpc kverdict_http kverdict_serve)
+kverdict_order_functions(bench_floor)  # Or kverdict would look nearer to it than it is.
 kverdict_reuse_headers(bench_core kverdict_common_headers)
 kverdict_reuse_headers(bench_floor kverdict_grpc_headers)
 foreach(name core floor)

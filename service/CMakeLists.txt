@@ -57,6 +57,7 @@ set_target_properties(kverdict PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 kverdict_compile(kverdict)
 # Most of a start goes into looking up symbols, through the libraries in the order of this link.
 target_link_options(kverdict PRIVATE LINKER:--as-needed,--gc-sections)
+kverdict_order_functions(kverdict)
 add_custom_command(TARGET kverdict POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink kverdict ${PROJECT_BINARY_DIR}/kubectl-kverdict)
 
