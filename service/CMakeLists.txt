@@ -55,6 +55,7 @@ add_executable(kverdict main.cc)
 target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_grammar kverdict_serve)
 set_target_properties(kverdict PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 kverdict_compile(kverdict)
+kverdict_optimise_for_tests(kverdict)
 # Most of a start goes into looking up symbols, through the libraries in the order of this link.
 target_link_options(kverdict PRIVATE LINKER:--as-needed,--gc-sections)
 kverdict_order_functions(kverdict)

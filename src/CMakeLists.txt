@@ -27,6 +27,7 @@ add_library(kverdict_rules INTERFACE)
 target_link_libraries(kverdict_rules INTERFACE kverdict_values)
 
 kverdict_layer(objects PATHS objects PUBLIC kverdict_values PRIVATE simdjson::simdjson)
+kverdict_optimise_for_tests(kverdict_objects)
 kverdict_layer(descriptor
   PATHS decisions/descriptor.h decisions/descriptor.cc decisions/summary.h decisions/summary.cc
         decisions/versions.h decisions/versions.cc
