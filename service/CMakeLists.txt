@@ -20,6 +20,7 @@ add_library(kverdict_stubs STATIC ${stub_sources})
 target_link_libraries(kverdict_stubs PUBLIC kverdict_messages gRPC::grpc++)
 kverdict_reuse_headers(kverdict_stubs kverdict_grpc_headers)
 
+include(../cmake/unary_rpcs.cmake)
 foreach(part base codec telemetry tls engine grpc http serve)
   add_subdirectory(${part})
 endforeach()
@@ -52,7 +53,7 @@ kverdict_layer(cli PATHS ${commands} HEADERS kverdict_grpc_headers
 kverdict_layer(grammar PATHS grammar PUBLIC kverdict_terminal CLI11::CLI11)
 
 add_executable(kverdict main.cc)
-target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_grammar kverdict_serve)
+target_link_libraries(kverdict PRIVATE kverdict_cli kverdict_grammar kverdict_serve kverdict_unary_rpcs)
 set_target_properties(kverdict PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 kverdict_compile(kverdict)
 kverdict_optimise_for_tests(kverdict)

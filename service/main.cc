@@ -21,6 +21,7 @@
 #include "serve/serve.h"
 #include "terminal/exit_status.h"
 #include "terminal/terminal.h"
+#include "unary_rpcs.h"
 
 namespace kverdict::cli {
 namespace {
@@ -251,10 +252,9 @@ void AddDiff(CLI::App& app, Invocation& given) {
 
 void AddCall(CLI::App& app, CallOptions& options) {
   CLI::App& command = *app.add_subcommand("call", "Answer one typed request, as JSON");
-  AddValue(command, "RPC", "", options.rpc,
-           "EvaluateRemediation, ComputeMcmReplicas, DeriveMachinePhase, ExplainRestrictions, "
-           "BatchDecide or DecideObjects")
-      ->required();
+#define KVERDICT_QUOTED(Rpc) #Rpc,
+  const std::string unary = absl::StrJoin({KVERDICT_UNARY_RPCS(KVERDICT_QUOTED)}, ", ");
+  AddValue(command, "RPC", "", options.rpc, unary + " or DecideObjects")->required();
   AddValue(command, "-f,--filename", "FILE", options.file,
            "The request in JSON or YAML, or - for standard input")
       ->required();

@@ -30,7 +30,7 @@ kverdict_layer(objects PATHS objects PUBLIC kverdict_values PRIVATE simdjson::si
 kverdict_optimise_for_tests(kverdict_objects)
 kverdict_layer(descriptor
   PATHS decisions/descriptor.h decisions/descriptor.cc decisions/summary.h decisions/summary.cc
-        decisions/versions.h decisions/versions.cc
+        decisions/typed_core.h decisions/versions.h decisions/versions.cc
   PUBLIC kverdict_objects)
 
 # A decision is two layers: its core, which sees no object, and the rest of its folder. Code that

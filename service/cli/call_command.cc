@@ -1,7 +1,7 @@
-#include <array>
+#include <memory>
 #include <string>
-#include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -22,7 +22,10 @@
 namespace kverdict::cli {
 namespace {
 
-int Print(const google::protobuf::Message& message, int exit_status) {
+using google::protobuf::Message;
+using Rpc = google::protobuf::MethodDescriptor;
+
+int Print(const Message& message, int exit_status) {
   const absl::StatusOr<std::string> json = report::ToJson(message);
   if (!json.ok()) return Fail(json.status());
   PrintResult(*json);
@@ -51,50 +54,43 @@ absl::Status MoveDocuments(v1::DecideObjectsRequest& request, ObjectSet& objects
   return absl::OkStatus();
 }
 
-template <typename Request, typename Response>
-int Run(const Decider& decider, const std::string& method, absl::string_view json) {
-  Request request;
-  Response response;
-  absl::Status status = codec::ParseJson(json, request);
-  if (!status.ok()) return PrintRefusal(status);
-  if constexpr (std::is_same_v<Request, v1::DecideObjectsRequest>) {
-    ObjectSet objects;
-    status = MoveDocuments(request, objects);
-    if (!status.ok()) return PrintRefusal(status);
-    status = decider.Decide(objects, request, response);
-  } else {
-    status = decider.Call(method, request, response);
-  }
-  if (!status.ok()) return IsAnswer(status) ? PrintRefusal(status) : Fail(status);
-  if constexpr (requires { response.results(); }) {
-    return Print(response, ExitStatusOf(response.results()));
-  } else {
-    return Print(response, kExitDecided);
-  }
+int PrintFailure(const absl::Status& status) {
+  return IsAnswer(status) ? PrintRefusal(status) : Fail(status);
 }
 
-struct Rpc {
-  const char* name;
-  int (*run)(const Decider&, const std::string& method, absl::string_view json);
-};
+int CallDecideObjects(const Decider& decider, absl::string_view json) {
+  v1::DecideObjectsRequest request;
+  ObjectSet objects;
+  absl::Status status = codec::ParseJson(json, request);
+  if (status.ok()) status = MoveDocuments(request, objects);
+  if (!status.ok()) return PrintRefusal(status);
+  v1::DecideObjectsResponse response;
+  status = decider.Decide(objects, request, response);
+  return status.ok() ? Print(response, ExitStatusOf(response.results())) : PrintFailure(status);
+}
 
-constexpr std::array<Rpc, 6> kRpcs = {{
-    {"EvaluateRemediation", Run<v1::EvaluateRemediationRequest, v1::EvaluateRemediationResponse>},
-    {"ComputeMcmReplicas", Run<v1::ComputeMcmReplicasRequest, v1::ComputeMcmReplicasResponse>},
-    {"DeriveMachinePhase", Run<v1::DeriveMachinePhaseRequest, v1::DeriveMachinePhaseResponse>},
-    {"ExplainRestrictions", Run<v1::ExplainRestrictionsRequest, v1::ExplainRestrictionsResponse>},
-    {"BatchDecide", Run<v1::BatchDecideRequest, v1::BatchDecideResponse>},
-    {"DecideObjects", Run<v1::DecideObjectsRequest, v1::DecideObjectsResponse>},
-}};
+int CallUnary(const Decider& decider, const Rpc& rpc, absl::string_view json) {
+  const std::unique_ptr<Message> request = service::NewMessage(*rpc.input_type());
+  const std::unique_ptr<Message> response = service::NewMessage(*rpc.output_type());
+  absl::Status status = codec::ParseJson(json, *request);
+  if (!status.ok()) return PrintRefusal(status);
+  status = decider.Call(std::string(rpc.name()), *request, *response);
+  if (!status.ok()) return PrintFailure(status);
+  if (rpc.output_type() != v1::BatchDecideResponse::descriptor())
+    return Print(*response, kExitDecided);
+  return Print(*response, ExitStatusOf(static_cast<v1::BatchDecideResponse&>(*response).results()));
+}
 
 // Also by its full name, as grpcurl takes it.
 absl::StatusOr<const Rpc*> FindRpc(absl::string_view name) {
-  for (const Rpc& rpc : kRpcs) {
-    if (SameName(rpc.name, name.substr(name.find_last_of("./") + 1))) return &rpc;
+  const google::protobuf::ServiceDescriptor& rpcs = service::DecisionRpcs();
+  std::vector<absl::string_view> names;
+  for (int i = 0; i < rpcs.method_count(); ++i) {
+    names.emplace_back(rpcs.method(i)->name());
+    if (SameName(names.back(), name.substr(name.find_last_of("./") + 1))) return rpcs.method(i);
   }
-  const auto name_of = [](std::string* out, const Rpc& rpc) { *out += rpc.name; };
-  return absl::InvalidArgumentError(absl::StrCat("there is no RPC ", Quoted(name), "; give one of ",
-                                                 absl::StrJoin(kRpcs, ", ", name_of)));
+  return absl::InvalidArgumentError(
+      absl::StrCat("there is no RPC ", Quoted(name), "; give one of ", absl::StrJoin(names, ", ")));
 }
 
 }  // namespace
@@ -108,7 +104,8 @@ int Call(const CallOptions& options) {
   if (!file.content.ok()) return Fail(InFile(file.name, file.content.status()));
   const absl::StatusOr<std::string> json = OnlyDocument(*std::move(file.content));
   if (!json.ok()) return Fail(InFile(file.name, json.status()));
-  return (*rpc)->run(decider, (*rpc)->name, *json);
+  return (*rpc)->client_streaming() ? CallDecideObjects(decider, *json)
+                                    : CallUnary(decider, **rpc, *json);
 }
 
 }  // namespace kverdict::cli

@@ -25,10 +25,10 @@ class Decider {
     return absl::OkStatus();
   }
 
-  template <typename Request, typename Response>
-  absl::Status Call(const std::string& method, Request& request, Response& response) const {
+  absl::Status Call(const std::string& method, google::protobuf::Message& request,
+                    google::protobuf::Message& response) const {
     if (remote_.has_value()) return remote_->Call(method, request, response);
-    return service::Decide(request, response);
+    return service::DecideAny(request, response);
   }
 
   absl::Status Decide(const ObjectSet& objects, v1::DecideObjectsRequest options,

@@ -18,6 +18,7 @@ class Call {
  public:
   Call(const Method& method, CallContext& context);
 
+  const Method& method() const { return method_; }
   Engine& engine() const { return method_.engine; }
   Admission& admission() { return admission_; }
   absl::Status Abandoned() const { return context_.Abandoned(); }

@@ -1,14 +1,12 @@
 #include "engine/engine.h"
 
 #include <algorithm>
-#include <array>
 #include <functional>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/borrowed_messages.h"
 #include "base/scratch_arena.h"
 #include "engine/answer_meter.h"
+#include "engine/borrowed_messages.h"
 #include "engine/decide.h"
 #include "engine/unary_call.h"
 #include "kverdict/error.h"
@@ -18,23 +16,23 @@
 namespace kverdict::server {
 namespace {
 
-template <v1::Decision kDecision, typename Request, typename Response>
 absl::StatusOr<Attempt> HandleTyped(UnaryCall& unary) {
-  BorrowedMessages<Request, Response> messages;
-  Request& request = messages.request();
-  Response& response = messages.response();
+  const decisions::Traits& traits = *unary.call().method().decision;
+  BorrowedMessages messages(traits);
+  google::protobuf::Message& request = messages.request();
+  google::protobuf::Message& response = messages.response();
   KVERDICT_RETURN_IF_ERROR(unary.Parse(request));
   AnswerMeter meter(unary.call(), unary.call().admission().bytes());
   const std::function<bool()> must_stop = [&meter] { return meter.MustStop(); };
   const InterruptionScope scope(must_stop);
-  absl::Status decided = service::Decide(request, response);
+  absl::Status decided = service::Decide(*traits.typed, request, response);
   if (scope.interrupted()) return meter.WhyStopped();
   if (!decided.ok()) {
-    unary.call().Record(OutcomeOf(kDecision, ToError(decided)));
+    unary.call().Record(OutcomeOf(traits.decision, ToError(decided)));
     return decided;
   }
   KVERDICT_RETURN_IF_ERROR(unary.Respond(response, response.ByteSizeLong()));
-  unary.call().Record(OutcomeOf(kDecision, response));
+  unary.call().Record(OutcomeOf(traits.decision, response));
   if (unary.IsBrief(absl::OkStatus())) messages.KeepAsSmall();
   return Attempt::kAnswered;
 }
@@ -56,18 +54,9 @@ absl::StatusOr<Attempt> HandleBatch(UnaryCall& unary) {
   return Attempt::kAnswered;
 }
 
-constexpr std::array<std::pair<absl::string_view, UnaryHandler>, 6> kHandlers = {{
-    {"EvaluateRemediation", HandleTyped<v1::DECISION_REMEDIATION, v1::EvaluateRemediationRequest,
-                                        v1::EvaluateRemediationResponse>},
-    {"ComputeMcmReplicas", HandleTyped<v1::DECISION_MCM_REPLICAS, v1::ComputeMcmReplicasRequest,
-                                       v1::ComputeMcmReplicasResponse>},
-    {"DeriveMachinePhase", HandleTyped<v1::DECISION_MACHINE_PHASE, v1::DeriveMachinePhaseRequest,
-                                       v1::DeriveMachinePhaseResponse>},
-    {"ExplainRestrictions", HandleTyped<v1::DECISION_RESTRICTIONS, v1::ExplainRestrictionsRequest,
-                                        v1::ExplainRestrictionsResponse>},
-    {"BatchDecide", HandleBatch},
-    {"DecideObjects", nullptr},
-}};
+absl::StatusOr<Attempt> HandleUnclaimed(UnaryCall& /*unary*/) {
+  return absl::UnimplementedError("no decision's descriptor takes this request as `typed`");
+}
 
 }  // namespace
 
@@ -78,10 +67,20 @@ Engine::Engine(const LimitOptions& options, Metrics& metrics, LogQueue* decision
       memory_release_(absl::Seconds(1), [this] { limits_.ReleaseFreedMemory(); }),
       idle_watch_(options.idle_timeout),
       pool_(options.workers) {
-  methods_.reserve(kHandlers.size());
-  for (const auto& [name, handler] : kHandlers) {
-    const std::string path = absl::StrCat("/kverdict.v1.DecisionService/", name);
-    methods_.push_back({*this, name, metrics.ForMethod(path), handler});
+  const google::protobuf::ServiceDescriptor& rpcs = service::DecisionRpcs();
+  for (int i = 0; i < rpcs.method_count(); ++i) {
+    const google::protobuf::MethodDescriptor& rpc = *rpcs.method(i);
+    const std::string path = absl::StrCat("/", rpcs.full_name(), "/", rpc.name());
+    Method method = {.engine = *this, .name = rpc.name(), .metrics = metrics.ForMethod(path)};
+    if (const decisions::Descriptor* decision = service::DecisionTaking(*rpc.input_type())) {
+      method.handler = HandleTyped;
+      method.decision = &decision->traits();
+    } else if (rpc.input_type() == v1::BatchDecideRequest::descriptor()) {
+      method.handler = HandleBatch;
+    } else if (rpc.input_type() != v1::DecideObjectsRequest::descriptor()) {
+      method.handler = HandleUnclaimed;
+    }
+    methods_.push_back(method);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "base/ticker.h"
+#include "decisions/descriptor.h"
 #include "engine/admission.h"
 #include "engine/idle_timer.h"
 #include "engine/worker_pool.h"
@@ -31,7 +32,8 @@ struct Method {
   Engine& engine;
   absl::string_view name;
   const MethodMetrics& metrics;
-  UnaryHandler handler;  // Null for DecideObjects, which is an ObjectsCall.
+  UnaryHandler handler = nullptr;               // Null for DecideObjects, which is an ObjectsCall.
+  const decisions::Traits* decision = nullptr;  // Of a typed RPC.
 };
 
 // What the calls of all transports share. It must outlive them. Safe from any thread.

@@ -8,4 +8,4 @@ target_link_libraries(kverdict_health_descriptor PUBLIC kverdict_messages)
 # Carries the engine's calls over gRPC.
 kverdict_layer(grpc PATHS grpc HEADERS kverdict_grpc_headers
   PUBLIC kverdict_engine kverdict_tls kverdict_stubs
-  PRIVATE kverdict_health_descriptor gRPC::grpc++_reflection)
+  PRIVATE kverdict_health_descriptor kverdict_unary_rpcs gRPC::grpc++_reflection)

@@ -3,6 +3,7 @@
 #include "grpc/objects_reactor.h"
 #include "grpc/unary_reactor.h"
 #include "kverdict/v1/service.grpc.pb.h"
+#include "unary_rpcs.h"
 
 namespace kverdict::server {
 namespace {
@@ -12,46 +13,34 @@ using Context = grpc::CallbackServerContext;
 using Generated = v1::DecisionService;
 using Reactor = grpc::ServerUnaryReactor;
 
+// gRPC generates a template and a function for each RPC, so only the preprocessor can list them.
 // clang-format off
+#define KVERDICT_RAW(Rpc) Generated::WithRawCallbackMethod_##Rpc<
+#define KVERDICT_END(Rpc) >  // NOLINT(bugprone-macro-parentheses)
 using RawService =
-    Generated::WithRawCallbackMethod_EvaluateRemediation<
-    Generated::WithRawCallbackMethod_ComputeMcmReplicas<
-    Generated::WithRawCallbackMethod_DeriveMachinePhase<
-    Generated::WithRawCallbackMethod_ExplainRestrictions<
-    Generated::WithRawCallbackMethod_BatchDecide<
-    Generated::WithRawCallbackMethod_DecideObjects<Generated::Service>>>>>>;
+    KVERDICT_UNARY_RPCS(KVERDICT_RAW)
+    Generated::WithRawCallbackMethod_DecideObjects<Generated::Service>
+    KVERDICT_UNARY_RPCS(KVERDICT_END);
 // clang-format on
+
+#define KVERDICT_METHOD(Rpc) const Method& method_##Rpc = *engine_.FindMethod(#Rpc);
+#define KVERDICT_HANDLER(Rpc)                                                      \
+  Reactor* Rpc(Context* context, const ByteBuffer* in, ByteBuffer* out) override { \
+    return StartUnaryCall(method_##Rpc, *context, *in, *out);                      \
+  }
 
 class DecisionService final : public RawService {
  public:
   explicit DecisionService(const Engine& engine) : engine_(engine) {}
 
-  Reactor* EvaluateRemediation(Context* context, const ByteBuffer* in, ByteBuffer* out) override {
-    return StartUnaryCall(remediation_, *context, *in, *out);
-  }
-  Reactor* ComputeMcmReplicas(Context* context, const ByteBuffer* in, ByteBuffer* out) override {
-    return StartUnaryCall(mcm_replicas_, *context, *in, *out);
-  }
-  Reactor* DeriveMachinePhase(Context* context, const ByteBuffer* in, ByteBuffer* out) override {
-    return StartUnaryCall(machine_phase_, *context, *in, *out);
-  }
-  Reactor* ExplainRestrictions(Context* context, const ByteBuffer* in, ByteBuffer* out) override {
-    return StartUnaryCall(restrictions_, *context, *in, *out);
-  }
-  Reactor* BatchDecide(Context* context, const ByteBuffer* in, ByteBuffer* out) override {
-    return StartUnaryCall(batch_, *context, *in, *out);
-  }
+  KVERDICT_UNARY_RPCS(KVERDICT_HANDLER)
   StreamReactor* DecideObjects(Context* context) override {
     return StartObjectsCall(objects_, *context);
   }
 
  private:
   const Engine& engine_;
-  const Method& remediation_ = *engine_.FindMethod("EvaluateRemediation");
-  const Method& mcm_replicas_ = *engine_.FindMethod("ComputeMcmReplicas");
-  const Method& machine_phase_ = *engine_.FindMethod("DeriveMachinePhase");
-  const Method& restrictions_ = *engine_.FindMethod("ExplainRestrictions");
-  const Method& batch_ = *engine_.FindMethod("BatchDecide");
+  KVERDICT_UNARY_RPCS(KVERDICT_METHOD)
   const Method& objects_ = *engine_.FindMethod("DecideObjects");
 };
 

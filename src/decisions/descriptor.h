@@ -8,6 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "decisions/summary.h"
+#include "decisions/typed_core.h"
 #include "google/protobuf/message.h"
 #include "kverdict/doubt.h"
 #include "kverdict/v1/service.pb.h"
@@ -30,6 +31,7 @@ struct Traits {
   // Takes out of an answer whatever a caller would act on. For answers from a server that did not
   // know of the doubt; the reader weighs those that it sees. An error replaces the answer.
   absl::Status (*withhold)(const Doubt& doubt, v1::DecisionResult& result);
+  const TypedCore* typed = nullptr;  // From `Typed`, if it has an RPC of its own.
   // Its subjects are machines or what owns and watches them, so in a management cluster it is made
   // with each workload cluster's Nodes. Otherwise it reads the cluster's own objects.
   bool is_about_machines = false;

@@ -3,7 +3,6 @@
 // reader that takes the request, `refused` if neither does, or what differs.
 
 #include <iostream>
-#include <map>
 #include <string>
 
 #include "absl/strings/escaping.h"
@@ -21,36 +20,25 @@ std::string RoundTripDifference(const google::protobuf::Message& message) {
   return WritingDifference(message) + ReadingDifference(json, message);
 }
 
-template <typename Request, typename Response>
-std::string Compare(const std::string& json) {
-  Request request;
-  Response response;
+std::string Compare(const std::string& json, google::protobuf::Message& request,
+                    google::protobuf::Message& response) {
   std::string difference = ReadingDifference(json, request);
   const bool quick = ReadUsualJson(json, request);
   if (difference.empty() && !ParseJson(json, request).ok()) return "refused";
   difference += RoundTripDifference(request);
-  const absl::Status status = service::Decide(request, response);
+  const absl::Status status = service::DecideAny(request, response);
   difference += status.ok() ? RoundTripDifference(response) : RoundTripDifference(ToError(status));
   if (!difference.empty()) return absl::CEscape(difference);
   return quick ? "quick" : "general";
 }
 
 void CompareLines() {
-  const std::map<std::string, std::string (*)(const std::string&)> rpcs = {
-      {"EvaluateRemediation",
-       Compare<v1::EvaluateRemediationRequest, v1::EvaluateRemediationResponse>},
-      {"ComputeMcmReplicas",
-       Compare<v1::ComputeMcmReplicasRequest, v1::ComputeMcmReplicasResponse>},
-      {"DeriveMachinePhase",
-       Compare<v1::DeriveMachinePhaseRequest, v1::DeriveMachinePhaseResponse>},
-      {"ExplainRestrictions",
-       Compare<v1::ExplainRestrictionsRequest, v1::ExplainRestrictionsResponse>},
-      {"BatchDecide", Compare<v1::BatchDecideRequest, v1::BatchDecideResponse>},
-      {"DecideObjects", Compare<v1::DecideObjectsRequest, v1::DecideObjectsResponse>},
-  };
-  for (std::string rpc, json; std::cin >> rpc && std::getline(std::cin, json);) {
-    const auto found = rpcs.find(rpc);
-    std::cout << (found == rpcs.end() ? "no such RPC" : found->second(json)) << "\n";
+  for (std::string name, json; std::cin >> name && std::getline(std::cin, json);) {
+    const google::protobuf::MethodDescriptor* rpc = service::DecisionRpcs().FindMethodByName(name);
+    std::cout << (rpc == nullptr ? "no such RPC"
+                                 : Compare(json, *service::NewMessage(*rpc->input_type()),
+                                           *service::NewMessage(*rpc->output_type())))
+              << "\n";
   }
 }
 

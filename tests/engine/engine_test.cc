@@ -86,6 +86,8 @@ TEST_F(EngineTest, HasEveryMethodOfTheService) {
     const Method* method = engine.FindMethod(service.method(i)->name());
     ASSERT_NE(method, nullptr);
     EXPECT_EQ(method->handler == nullptr, service.method(i)->client_streaming());
+    const bool typed = method->name != "BatchDecide" && method->name != "DecideObjects";
+    EXPECT_EQ(method->decision != nullptr, typed) << method->name;
     EXPECT_NE(&method->metrics, &metrics.unknown_method());
   }
   EXPECT_EQ(engine.FindMethod("Other"), nullptr);

@@ -4,6 +4,7 @@
 #include "decisions/mcm/reader/withhold.h"
 #include "decisions/mcm/rules.h"
 #include "decisions/mcm/summary.h"
+#include "kverdict/mcm.h"
 
 namespace kverdict::decisions {
 namespace {
@@ -33,6 +34,8 @@ const Descriptor& McmReplicas() {
        .rules = rules::mcm::kAll,
        .reader = kube::McmReader(),
        .withhold = Withhold,
+       .typed = Typed(ComputeMcmReplicas, &v1::DecisionRequest::mutable_mcm_replicas,
+                      &v1::DecisionResult::mutable_mcm_replicas),
        .is_about_machines = true},
       &v1::DecisionResult::mcm_replicas, Outcome, Rules, mcm::Summarize);
   return *kDescriptor;

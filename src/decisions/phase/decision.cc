@@ -3,6 +3,7 @@
 #include "decisions/phase/reader/reader.h"
 #include "decisions/phase/rules.h"
 #include "decisions/phase/summary.h"
+#include "kverdict/phase.h"
 
 namespace kverdict::decisions {
 namespace {
@@ -26,6 +27,8 @@ const Descriptor& MachinePhase() {
        .rules = rules::phase::kAll,
        .reader = kube::PhaseReader(),
        .withhold = CallsForNoAction,
+       .typed = Typed(DeriveMachinePhase, &v1::DecisionRequest::mutable_machine_phase,
+                      &v1::DecisionResult::mutable_machine_phase),
        .is_about_machines = true},
       &v1::DecisionResult::machine_phase, Outcome, Rules, phase::Summarize);
   return *kDescriptor;

@@ -4,6 +4,7 @@
 #include "decisions/remediation/reader/reader.h"
 #include "decisions/remediation/rules.h"
 #include "decisions/remediation/summary.h"
+#include "kverdict/remediation.h"
 
 namespace kverdict::decisions {
 namespace {
@@ -41,6 +42,8 @@ const Descriptor& Remediation() {
        .rules = rules::remediation::kAll,
        .reader = kube::RemediationReader(),
        .withhold = Withhold,
+       .typed = Typed(EvaluateRemediation, &v1::DecisionRequest::mutable_remediation,
+                      &v1::DecisionResult::mutable_remediation),
        .is_about_machines = true},
       &v1::DecisionResult::remediation, Outcome, Rules, remediation::Summarize);
   return *kDescriptor;

@@ -4,6 +4,7 @@
 #include "decisions/restrictions/reader/reader.h"
 #include "decisions/restrictions/rules.h"
 #include "decisions/restrictions/summary.h"
+#include "kverdict/restrictions.h"
 
 namespace kverdict::decisions {
 namespace {
@@ -39,6 +40,8 @@ const Descriptor& Restrictions() {
        .rules = rules::restrictions::kAll,
        .reader = kube::RestrictionsReader(),
        .withhold = Withhold,
+       .typed = Typed(ExplainRestrictions, &v1::DecisionRequest::mutable_restrictions,
+                      &v1::DecisionResult::mutable_restrictions),
        .shows_kinds = true},
       &v1::DecisionResult::restrictions, Outcome, Rules, restrictions::Summarize);
   return *kDescriptor;

@@ -2,18 +2,23 @@
 
 #include <google/protobuf/arena.h>
 
+#include <array>
 #include <cstddef>
 #include <optional>
+
+#include "decisions/descriptor.h"
 
 namespace kverdict::server {
 
 // Lends a call the request and response objects of this thread's last one, cleared. Their strings
 // and parts keep their memory, which spares most of a small call's allocations. A thread has one
-// loan of a type at a time.
-template <typename Request, typename Response>
+// loan for a decision at a time.
 class BorrowedMessages {
  public:
-  BorrowedMessages() : kept_(Kept()), messages_(kept_ ? *kept_ : kept_.emplace()) {}
+  // `decision` must be a typed one.
+  explicit BorrowedMessages(const decisions::Traits& decision)
+      : kept_(Kept(decision.decision)),
+        messages_(kept_ ? *kept_ : kept_.emplace(*decision.typed)) {}
   BorrowedMessages(const BorrowedMessages&) = delete;
   BorrowedMessages& operator=(const BorrowedMessages&) = delete;
 
@@ -26,8 +31,8 @@ class BorrowedMessages {
     }
   }
 
-  Request& request() { return messages_.request; }
-  Response& response() { return messages_.response; }
+  google::protobuf::Message& request() { return messages_.request; }
+  google::protobuf::Message& response() { return messages_.response; }
 
   // Says that both were only a few kilobytes on the wire. Otherwise they are freed with the loan.
   void KeepAsSmall() { small_ = true; }
@@ -39,15 +44,18 @@ class BorrowedMessages {
   static constexpr int kMaxUses = 64;
 
   struct Messages {
+    explicit Messages(const decisions::TypedCore& core)
+        : request(*core.empty_request().New(&arena)), response(*core.empty_answer().New(&arena)) {}
+
     google::protobuf::Arena arena;
-    Request& request = *Request::default_instance().New(&arena);
-    Response& response = *Response::default_instance().New(&arena);
+    google::protobuf::Message& request;
+    google::protobuf::Message& response;
     int uses = 0;
   };
 
-  static std::optional<Messages>& Kept() {
-    thread_local std::optional<Messages> kept;
-    return kept;
+  static std::optional<Messages>& Kept(v1::Decision decision) {
+    thread_local std::array<std::optional<Messages>, v1::Decision_ARRAYSIZE> kept;
+    return kept[decision];
   }
 
   std::optional<Messages>& kept_;
