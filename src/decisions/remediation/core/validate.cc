@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "values/errors.h"
 #include "values/health_check/checks.h"
 #include "values/health_check/dialect.h"
@@ -93,9 +94,11 @@ absl::Status ValidateFacts(const v1::EvaluateRemediationRequest& request) {
     return InvalidField("counts", "cannot be given together with machines; send one or the other");
   }
   if (request.dialect() == v1::REMEDIATION_DIALECT_UNSPECIFIED) {
-    return InvalidField("dialect",
-                        "required with machines; give REMEDIATION_DIALECT_CLUSTER_API or "
-                        "REMEDIATION_DIALECT_OPENSHIFT");
+    const auto id_of = [](std::string* out, const Dialect* dialect) {
+      *out += v1::RemediationDialect_Name(dialect->id);
+    };
+    return InvalidField("dialect", absl::StrCat("required with machines; give ",
+                                                absl::StrJoin(kDialects, " or ", id_of)));
   }
   if (DialectOf(request.dialect()).has_clusters) {
     KVERDICT_RETURN_IF_ERROR(ValidateCluster(request));
