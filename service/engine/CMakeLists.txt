@@ -5,4 +5,4 @@ kverdict_layer(decide PATHS ${decide} PUBLIC kverdict::kverdict)
 # A call without its transport.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/service *.h *.cc)
 list(REMOVE_ITEM files ${decide})
-kverdict_layer(engine PATHS ${files} PUBLIC kverdict_decide kverdict_telemetry)
+kverdict_layer(engine PATHS ${files} engine/messages PUBLIC kverdict_decide kverdict_telemetry)

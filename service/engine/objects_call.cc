@@ -8,7 +8,7 @@
 #include "base/scratch_arena.h"
 #include "engine/answer_meter.h"
 #include "engine/decide.h"
-#include "engine/parsed_size.h"
+#include "engine/messages/parsed_size.h"
 #include "kverdict/error.h"
 #include "objects/document_count.h"
 #include "values/errors.h"

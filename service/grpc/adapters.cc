@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "engine/parsed_size.h"
+#include "engine/messages/parsed_size.h"
 #include "engine/status_details.h"
 
 namespace kverdict::server {

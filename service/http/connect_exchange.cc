@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "codec/json.h"
-#include "engine/parsed_size.h"
+#include "engine/messages/parsed_size.h"
 #include "engine/unary_call.h"
 #include "http/call_parts.h"
 #include "values/errors.h"

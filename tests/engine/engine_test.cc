@@ -10,8 +10,8 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "engine/messages/parsed_size.h"
 #include "engine/objects_call.h"
-#include "engine/parsed_size.h"
 #include "engine/status_details.h"
 #include "engine/unary_call.h"
 #include "values/errors.h"

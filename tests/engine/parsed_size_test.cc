@@ -1,4 +1,4 @@
-#include "engine/parsed_size.h"
+#include "engine/messages/parsed_size.h"
 
 #include <google/protobuf/arena.h>
 #include <gtest/gtest.h>

@@ -11,7 +11,7 @@
 #include "base/scratch_arena.h"
 #include "codec/json.h"
 #include "engine/answer_meter.h"
-#include "engine/parsed_size.h"
+#include "engine/messages/parsed_size.h"
 #include "input/documents.h"
 #include "input/input_limits.h"
 #include "objects/rules.h"

@@ -1,4 +1,4 @@
-#include "engine/parsed_size.h"
+#include "engine/messages/parsed_size.h"
 
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/io/coded_stream.h>
